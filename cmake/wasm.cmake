@@ -1,0 +1,23 @@
+# p2o.wasm: a standalone module with no generated JavaScript. wasm/exports.c marks what it
+# exports and imports.
+
+add_executable(p2o wasm/exports.c)
+set_target_properties(p2o PROPERTIES SUFFIX .wasm)
+target_link_libraries(p2o PRIVATE p2o_core)
+
+math(EXPR stack_size "4 * 1024 * 1024")
+if(EMSCRIPTEN_VERSION VERSION_LESS 3.1.27)
+    set(stack_setting TOTAL_STACK)
+else()
+    set(stack_setting STACK_SIZE)
+endif()
+
+target_link_options(p2o PRIVATE
+    --no-entry -msimd128 -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm
+    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=8MB
+    # The module's own imports come from its loader, not from an Emscripten library.
+    -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0
+    # With the stack below the data, an overflow leaves memory and traps instead of corrupting it.
+    -s${stack_setting}=${stack_size} -sGLOBAL_BASE=${stack_size} -Wl,--stack-first
+    $<$<VERSION_LESS:${EMSCRIPTEN_VERSION},4>:-sWASM_BIGINT>
+    $<$<CONFIG:Debug>:--profiling-funcs>)

@@ -1,0 +1,95 @@
+// What can be built. Each target installs what it needs, and rebuilds only what changed.
+import fs from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { packageCommand } from "./packages.js";
+import { cache, root, run, runQuietly, say, which } from "./process.js";
+import { ensureSources } from "./sources.js";
+import { ensureTools } from "./tools.js";
+
+/** @typedef {{ debug?: boolean }} BuildOptions */
+
+/**
+ * Configures build/<name>, unless it was last configured the same way.
+ * @param {string} name
+ * @param {string[]} cmake
+ */
+async function configure(name, cmake) {
+  await ensureSources();
+  const folder = join(root, "build", name);
+  const command = [
+    ...cmake,
+    ...["-S", root, "-B", folder, "-G", which("ninja") ? "Ninja" : "Unix Makefiles"],
+    `-DP2O_CACHE=${cache}`,
+    `-DP2O_WERROR=${process.env.P2O_WERROR ? "ON" : "OFF"}`,
+    `-DCMAKE_C_COMPILER_LAUNCHER=${which("ccache") ?? ""}`,
+  ];
+  const stamp = join(folder, "configured-with.txt");
+  const settings = [...command, which("emcc")].join("\n");
+  if (!fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== settings) {
+    say(`Configuring build/${name}`);
+    fs.rmSync(folder, { recursive: true, force: true });
+    runQuietly(command);
+    fs.writeFileSync(stamp, settings);
+  }
+  return folder;
+}
+
+/** @param {string} folder @param {string} [target] */
+export function compile(folder, target = "all") {
+  const jobs = String(availableParallelism());
+  run(["cmake", "--build", folder, "--target", target, "--parallel", jobs], {
+    stdio: ["inherit", process.stderr, "inherit"],
+    env: { CCACHE_BASEDIR: root },
+  });
+}
+
+/** @param {"native" | "fuzz"} name */
+export function configureNative(name) {
+  ensureTools("cmake", "ninja", "protoc-c", "clang");
+  const option = name === "fuzz" ? "-DP2O_FUZZ=ON" : "-DP2O_TESTS=ON";
+  return configure(name, ["cmake", "-DCMAKE_C_COMPILER=clang", option]);
+}
+
+/** dist/p2o.wasm. @param {BuildOptions} [options] */
+export async function buildWasm({ debug = false } = {}) {
+  ensureTools("emcc", "cmake", "ninja", "protoc-c");
+  const type = `-DCMAKE_BUILD_TYPE=${debug ? "Debug" : "MinSizeRel"}`;
+  const folder = await configure(debug ? "wasm-debug" : "wasm", ["emcmake", "cmake", type]);
+  compile(folder);
+
+  // Renamed into place, so that a conversion running now never loads half a module.
+  const staged = join(folder, `p2o.${process.pid}.wasm`);
+  fs.copyFileSync(join(folder, "p2o.wasm"), staged);
+  fs.chmodSync(staged, 0o644);
+  fs.mkdirSync(join(root, "dist"), { recursive: true });
+  fs.renameSync(staged, join(root, "dist", "p2o.wasm"));
+}
+
+/** dist/types, from the library's JSDoc. */
+export function buildTypes() {
+  fs.rmSync(join(root, "dist", "types"), { recursive: true, force: true });
+  runQuietly([...packageCommand("typescript", "tsc"), "--project", "tsconfig.types.json"]);
+}
+
+/** @param {string} action */
+export function vite(action) {
+  return [...packageCommand("vite"), action, "--config", join("web", "vite.config.js")];
+}
+
+/** dist/web. It bundles dist/p2o.wasm, so build that first. */
+export function buildWeb() {
+  run(vite("build"));
+}
+
+/** build/native: the C library, its examples and the unit tests, under the sanitizers. */
+export async function buildNative() {
+  const folder = await configureNative("native");
+  compile(folder);
+  return folder;
+}
+
+/** build/fuzz: the libFuzzer programs. */
+export async function buildFuzzers() {
+  compile(await configureNative("fuzz"));
+}
