@@ -1,0 +1,62 @@
+/* The state of one conversion: its memory, its host and its diagnostics. */
+#ifndef P2O_BASE_CONTEXT_H
+#define P2O_BASE_CONTEXT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/codes.h"
+#include "p2o.h"
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+/* The Paddle operator that a node or a diagnostic comes from. */
+typedef struct {
+    const char *type;
+    const char *place; /* where a person finds it, such as "operator 12, writing conv2d_0.tmp_0" */
+    const char *layer; /* the Paddle layer's path, or NULL */
+    bool blocked;      /* an error names it */
+} Origin;
+
+typedef struct Ctx {
+    P2oHost host;
+    Arena arena;
+    Origin *origin; /* the operator at hand, which diagnostics name; may be NULL */
+    struct Guard *guard;
+    struct Diagnostics *diagnostics;
+    bool failed;    /* an error has been recorded */
+    bool stopped;   /* a failure has happened after which no work goes on */
+    Code stop_code; /* kept apart, since there may be no memory to record it in */
+} Ctx;
+
+/* Zeroed memory that lives as long as the context. Fails instead of returning NULL. */
+void *allocate(Ctx *ctx, int64_t count, size_t size);
+#define NEW(ctx, Type) ((Type *)allocate(ctx, 1, sizeof(Type)))
+#define NEW_ARRAY(ctx, Type, count) ((Type *)allocate(ctx, count, sizeof(Type)))
+void *copy_of(Ctx *ctx, const void *items, int64_t count, size_t size);
+
+/* Records an error and jumps out of the innermost attempt. Messages are whole sentences that start
+ * in lower case and have no final full stop; advice is capitalised and has one. */
+_Noreturn void fail(Ctx *ctx, Code code, const char *format, ...) PRINTF_LIKE(3);
+_Noreturn void fail_advising(Ctx *ctx, Code code, const char *advice, const char *format, ...)
+    PRINTF_LIKE(4);
+/* Records an error and goes on, so that one run can list every problem. */
+void complain(Ctx *ctx, Code code, const char *format, ...) PRINTF_LIKE(3);
+void warn_user(Ctx *ctx, Code code, const char *format, ...) PRINTF_LIKE(3);
+void notify(Ctx *ctx, Code code, const char *format, ...) PRINTF_LIKE(3);
+
+/* Runs `task`, and tells whether it ended without `fail`. Cancelling, a failed read, a limit and
+ * lack of memory end the enclosing attempts too. */
+bool attempt(Ctx *ctx, void (*task)(void *data), void *data);
+/* Jumps out of the innermost attempt, for an error that is already recorded. */
+_Noreturn void abandon(Ctx *ctx);
+
+/* These fail when the host cannot read, or wants to cancel. */
+void read_file(Ctx *ctx, const P2oFile *file, uint64_t offset, void *buffer, size_t size);
+void report_progress(Ctx *ctx, P2oStage stage, double fraction);
+
+#endif

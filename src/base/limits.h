@@ -1,0 +1,16 @@
+/* Sizes past which a model is refused, each far above any real model's. */
+#ifndef P2O_BASE_LIMITS_H
+#define P2O_BASE_LIMITS_H
+
+enum {
+    MAX_PROGRAM_BYTES = 512 << 20,
+    MAX_MEMORY_MIB = 1900, /* everything one conversion allocates */
+    MAX_NESTING = 32,      /* of loops and branches */
+    MAX_RANK = 32,
+    MAX_NODES = 4000000,
+};
+
+/* Keeps sums and byte sizes of element counts far from overflow. */
+#define MAX_ELEMENTS ((int64_t)1 << 48)
+
+#endif

@@ -1,0 +1,37 @@
+/* Building text, and JSON in particular. */
+#ifndef P2O_BASE_TEXT_H
+#define P2O_BASE_TEXT_H
+
+#include "base/list.h"
+
+bool same_text(const char *first, const char *second);
+bool starts_with(const char *text, const char *prefix);
+bool ends_with(const char *text, const char *suffix);
+char *copy_text(Ctx *ctx, const char *text, size_t length);
+char *format_text(Ctx *ctx, const char *format, ...) PRINTF_LIKE(2);
+char *format_arguments(Ctx *ctx, const char *format, va_list arguments);
+/* Whether `word` is among the space-separated `words`, which may be NULL. */
+bool has_word(const char *words, const char *word);
+/* The same text, with '?' for each byte that is not part of valid UTF-8. */
+const char *valid_utf8(Ctx *ctx, const char *text);
+
+/* Text that grows. `v` is NULL until something is appended, and ends in a zero from then on. */
+typedef struct {
+    Ctx *ctx;
+    char *v;
+    size_t n;
+    size_t capacity;
+} Text;
+
+void append_bytes(Text *text, const void *bytes, size_t size);
+void append(Text *text, const char *format, ...) PRINTF_LIKE(2);
+
+/* Each of these writes one JSON member, or with a NULL key one element, and any comma it needs. */
+void json_open(Text *json, const char *key, char bracket);        /* '{' or '[' */
+void json_close(Text *json, char bracket);                        /* '}' or ']' */
+void json_string(Text *json, const char *key, const char *value); /* NULL is null */
+void json_int(Text *json, const char *key, int64_t value);
+void json_float(Text *json, const char *key, double value); /* NaN and infinities as strings */
+void json_bool(Text *json, const char *key, bool value);
+
+#endif

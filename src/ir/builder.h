@@ -1,0 +1,61 @@
+/* Adds nodes to a graph. Every node passes through `emit`: check, infer, fold, append. */
+#ifndef P2O_IR_BUILDER_H
+#define P2O_IR_BUILDER_H
+
+#include "base/map.h"
+#include "ir/graph.h"
+
+typedef struct Builder {
+    Ctx *ctx;
+    Graph *graph;            /* where nodes go */
+    struct Lowerer *lowerer; /* while lowering */
+
+    Dim last_symbol;
+    Map derived_dims; /* so that the same arithmetic gives the same symbol */
+    Map constants;    /* so that equal small constants are one value */
+    int64_t folded_bytes;
+    int node_count;
+    int last_mark;
+} Builder;
+
+/* The result may be a constant or an earlier value, where the node folds. Inputs whose types do not
+ * fit the operator fail as an invalid operator. Axes may be negative. */
+Value *emit(Builder *b, OnnxOp op, Values inputs, Attrs attrs);
+Values emit_many(Builder *b, OnnxOp op, Values inputs, Attrs attrs, int output_count);
+/* Appends a node just as it is given, with outputs from `new_value`. It is for the operators whose
+ * rule is `given`, and for older forms while legalizing. */
+Node *emit_given(Builder *b, OnnxOp op, Values inputs, Attrs attrs, Values outputs);
+/* The same for one output. A dimension of ANY_SIZE becomes a new symbol. */
+Value *emit_typed(Builder *b, OnnxOp op, Values inputs, Attrs attrs, DType dtype, Ints dims);
+
+#define ANY_SIZE ((Dim)-1)
+Value *new_value(Builder *b, DType dtype, Ints dims);
+Value *new_value_like(Builder *b, const Value *like);
+/* Records a size that the caller can prove for a value it has just made. Returns `value`. */
+Value *assume_dim(Value *value, int axis, Dim dim);
+
+/* Arithmetic on sizes that may be symbols. */
+Dim new_symbol(Builder *b);
+Dim dim_sum(Builder *b, Dim first, Dim second);
+Dim dim_product(Builder *b, Dim first, Dim second);
+Dim dims_product(Builder *b, Ints dims);
+/* floor((dim * factor + offset) / divisor), for a positive factor and divisor. */
+Dim dim_scaled(Builder *b, Dim dim, int64_t factor, int64_t offset, int64_t divisor);
+
+/* Fails as an invalid operator: for a use that Paddle would reject too. Check every length, rank
+ * and divisor that comes from the file before relying on it. */
+#define REQUIRE(b, condition, ...)                                                                 \
+    ((condition) ? (void)0 : fail((b)->ctx, CODE_INVALID_OPERATOR, __VA_ARGS__))
+/* Fails for a use that Paddle accepts and that we cannot convert. */
+#define REFUSE(b, ...) fail((b)->ctx, CODE_UNSUPPORTED_ARGUMENT, __VA_ARGS__)
+
+/* Counts a negative axis from the end. Fails when it is out of range. */
+int axis_index(Builder *b, int64_t axis, int rank);
+Ints axis_indices(Builder *b, Ints axes, int rank);
+Dim dim_at(Builder *b, const Value *value, int64_t axis);
+/* Fails, asking for a static shape, when the size is a symbol. */
+int64_t static_dim(Builder *b, const Value *value, int64_t axis);
+/* Returns `value`, or fails when its rank is another. */
+Value *of_rank(Builder *b, Value *value, int rank);
+
+#endif

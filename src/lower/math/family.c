@@ -1,0 +1,3 @@
+#include "lower/families.h"
+
+const Lowering *const math_family[] = {NULL};

@@ -1,0 +1,3 @@
+#include "lower/families.h"
+
+const Lowering *const quantized_family[] = {NULL};

@@ -1,0 +1,3 @@
+#include "lower/families.h"
+
+const Lowering *const shape_family[] = {NULL};

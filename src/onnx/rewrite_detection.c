@@ -1,0 +1,3 @@
+#include "onnx/rewrite.h"
+
+const Rewrite detection_rewrites[] = {{0}};

@@ -1,0 +1,3 @@
+#include "onnx/rewrite.h"
+
+const Rewrite index_rewrites[] = {{0}};

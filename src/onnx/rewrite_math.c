@@ -1,0 +1,3 @@
+#include "onnx/rewrite.h"
+
+const Rewrite math_rewrites[] = {{0}};

@@ -1,0 +1,3 @@
+#include "onnx/rewrite.h"
+
+const Rewrite nn_rewrites[] = {{0}};

@@ -1,0 +1,3 @@
+#include "onnx/rewrite.h"
+
+const Rewrite quantized_rewrites[] = {{0}};

@@ -1,0 +1,3 @@
+#include "onnx/rewrite.h"
+
+const Rewrite resize_rewrites[] = {{0}};

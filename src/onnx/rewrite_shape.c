@@ -1,0 +1,3 @@
+#include "onnx/rewrite.h"
+
+const Rewrite shape_rewrites[] = {{0}};

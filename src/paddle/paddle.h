@@ -1,0 +1,26 @@
+/* From Paddle's files to a Program. */
+#ifndef P2O_PADDLE_PADDLE_H
+#define P2O_PADDLE_PADDLE_H
+
+#include "base/text.h"
+#include "paddle/program.h"
+
+/* Tells the format by content, and fails with the cause for anything but an inference program. */
+Program *read_program(Ctx *ctx, const P2oFile *file);
+
+/* Gives each weight its place, checking every record against its variable. The model must live as
+ * long as the context. */
+void index_weights(Ctx *ctx, Program *program, const P2oModel *model);
+/* Gives each weight the offset that a combined file would have, and no file. */
+void predict_weights(Ctx *ctx, Program *program);
+
+/* Applies the options `outputs` and `no_nms`, drops the operators that the results do not need,
+ * and sets `is_read`. Inputs that only a cut-away part read are dropped too. */
+void prune_program(Ctx *ctx, Program *program, const P2oOptions *options);
+
+/* Write the report's members `operators` and `graph`. */
+void describe_operators(Text *json, const Program *program);
+void describe_graph(Text *json, const Program *program);
+int count_operators(const Program *program);
+
+#endif
