@@ -72,5 +72,5 @@ export function run(command, options) {
  * @param {RunOptions} [options]
  */
 export function runQuietly(command, options) {
-  return run(command, { ...options, stdio: ["inherit", "pipe", "pipe"] });
+  return run(command, { ...options, stdio: ["ignore", "pipe", "pipe"] });
 }

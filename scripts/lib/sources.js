@@ -30,7 +30,9 @@ function downloadWithApt(names, folder) {
     if (!/\.(list|sources)$/.test(name) || !fs.existsSync(path)) continue;
     const text = fs.readFileSync(path, "utf8");
     if (!/debian|ubuntu/.test(text)) continue;
-    const forSources = text.replace(/^deb\s/gm, "deb-src ").replace(/^Types:.*/gm, "Types: deb-src");
+    const forSources = text
+      .replace(/^deb\s/gm, "deb-src ")
+      .replace(/^Types:.*/gm, "Types: deb-src");
     fs.writeFileSync(join(parts, name.replace("../", "main-")), forSources);
   }
 

@@ -3,9 +3,9 @@ import fs from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { packageCommand } from "./packages.js";
-import { cache, root, run, runQuietly, say, which } from "./process.js";
+import { cache, root, run, runQuietly, say, stop, which } from "./process.js";
 import { ensureSources } from "./sources.js";
-import { ensureTools } from "./tools.js";
+import { ensureTools, nativeTools, wasmTools } from "./tools.js";
 
 /** @typedef {{ debug?: boolean }} BuildOptions */
 
@@ -39,29 +39,45 @@ async function configure(name, cmake) {
 export function compile(folder, target = "all") {
   const jobs = String(availableParallelism());
   run(["cmake", "--build", folder, "--target", target, "--parallel", jobs], {
-    stdio: ["inherit", process.stderr, "inherit"],
-    env: { CCACHE_BASEDIR: root },
+    stdio: ["ignore", process.stderr, "inherit"],
+    env: { CCACHE_BASEDIR: root, CCACHE_NOHASHDIR: "1" },
   });
 }
 
 /** @param {"native" | "fuzz"} name */
 export function configureNative(name) {
-  ensureTools("cmake", "ninja", "protoc-c", "clang");
+  ensureTools(...nativeTools);
   const option = name === "fuzz" ? "-DP2O_FUZZ=ON" : "-DP2O_TESTS=ON";
   return configure(name, ["cmake", "-DCMAKE_C_COMPILER=clang", option]);
 }
 
+/**
+ * The linker must allow undefined symbols for the sake of the host's functions, so a missing
+ * definition becomes an import from "env", where only Emscripten's own belong.
+ * @param {BufferSource} module
+ */
+function rejectUndefinedSymbols(module) {
+  const names = WebAssembly.Module.imports(new WebAssembly.Module(module))
+    .filter(
+      (entry) => entry.module === "env" && !/^_*(emscripten_|[gs]etTempRet0)/.test(entry.name),
+    )
+    .map((entry) => entry.name);
+  if (names.length > 0) stop(`Declared but never defined: ${names.join(", ")}`);
+}
+
 /** dist/p2o.wasm. @param {BuildOptions} [options] */
 export async function buildWasm({ debug = false } = {}) {
-  ensureTools("emcc", "cmake", "ninja", "protoc-c");
+  ensureTools(...wasmTools);
   const type = `-DCMAKE_BUILD_TYPE=${debug ? "Debug" : "MinSizeRel"}`;
   const folder = await configure(debug ? "wasm-debug" : "wasm", ["emcmake", "cmake", type]);
   compile(folder);
 
+  const module = fs.readFileSync(join(folder, "p2o.wasm"));
+  rejectUndefinedSymbols(module);
+
   // Renamed into place, so that a conversion running now never loads half a module.
   const staged = join(folder, `p2o.${process.pid}.wasm`);
-  fs.copyFileSync(join(folder, "p2o.wasm"), staged);
-  fs.chmodSync(staged, 0o644);
+  fs.writeFileSync(staged, module);
   fs.mkdirSync(join(root, "dist"), { recursive: true });
   fs.renameSync(staged, join(root, "dist", "p2o.wasm"));
 }

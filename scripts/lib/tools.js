@@ -53,6 +53,13 @@ const tools = {
     pacman: "clang compiler-rt",
     otherwise: "xcode-select --install",
   },
+  "clang-format": {
+    present: onPath("clang-format"),
+    apt: "clang-format",
+    dnf: "clang-tools-extra",
+    pacman: "clang",
+    brew: "clang-format",
+  },
   "clang-tidy": {
     present: onPath("clang-tidy"),
     apt: "clang-tidy",
@@ -74,6 +81,16 @@ const tools = {
     dnf: "python3",
     pacman: "python",
     brew: "python",
+  },
+  // Paddle's Linux wheels link to it without bringing it.
+  libgomp: {
+    present: () =>
+      process.platform !== "linux" ||
+      succeeds(["python3", "-c", "import ctypes; ctypes.CDLL('libgomp.so.1')"]),
+    apt: "libgomp1",
+    dnf: "libgomp",
+    pacman: "gcc-libs",
+    brew: "gcc",
   },
 };
 
@@ -118,9 +135,16 @@ function instructions(missing, manager) {
   return `Run this, then try again:\n  ${commands.join("\n  ")}`;
 }
 
+/** @type {ToolName[]} */
+const cTools = ["cmake", "ninja", "protoc-c"];
+/** @type {ToolName[]} */
+export const wasmTools = ["emcc", ...cTools];
+/** @type {ToolName[]} */
+export const nativeTools = ["clang", ...cTools];
+
 /** @param {ToolName[]} names */
 export function ensureTools(...names) {
-  const missingNames = names.filter((name) => !tools[name].present());
+  const missingNames = [...new Set(names)].filter((name) => !tools[name].present());
   if (missingNames.length === 0) return;
   say(`Missing: ${missingNames.join(", ")}`);
 
