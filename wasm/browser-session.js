@@ -1,0 +1,120 @@
+// A browser's side of a session. It runs in a worker, where Blobs can be read synchronously.
+
+import { convertToBlobs, loadBlob, openData } from "./blobs.js";
+import { unreadable } from "./files.js";
+import { Session } from "./session.js";
+
+/** @import { Storage } from "./files.js" */
+/** @import { Controls, Items, Settings } from "./options.js" */
+/** @import { Platform } from "./session.js" */
+/** @import * as Types from "./types.js" */
+
+/**
+ * @typedef {{ convert: Types.Conversion, inspect: Types.Inspection,
+ *   listModels: Types.ModelEntry[], listOperators: Types.OperatorList }} Results
+ * @typedef {{ action: keyof Results, source: Items, settings: Settings,
+ *   module: WebAssembly.Module }} Request
+ * @typedef {{ progress: Types.Progress } | { result: Results[keyof Results] }
+ *   | { diagnostics: Types.Diagnostic[], report: Types.BaseReport | null }} Reply
+ * @typedef {new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer }} SyncReader
+ */
+
+/** Each read costs about a millisecond whatever its size, so small ones are served from pages. */
+const PAGE_SIZE = 512 << 10;
+const MAX_PAGES = 32;
+const STORED_PART_SIZE = 8 << 20;
+
+/**
+ * @param {Request} request
+ * @param {Controls} controls
+ */
+export function performHere({ action, source, settings, module }, controls) {
+  /** @type {{ [Action in keyof Results]: (session: Session) => Promise<Results[keyof Results]> }} */
+  const actions = {
+    convert: (session) => convertToBlobs(session, source),
+    inspect: (session) => session.inspect(source),
+    listModels: (session) => session.listModels(source),
+    listOperators: async (session) => session.core.operators(),
+  };
+  return Session.run(module, browserPlatform(), { settings, controls }, actions[action]);
+}
+
+/** @returns {Platform} */
+function browserPlatform() {
+  const { FileReaderSync } = /** @type {{ FileReaderSync?: SyncReader }} */ (globalThis);
+  const openBlob = FileReaderSync ? pagedBlobs(new FileReaderSync()) : loadBlob;
+  return {
+    open: async (item) => [await openData(/** @type {{ path: string, data: Blob }} */ (item), openBlob)],
+    beside: () => [],
+    store: async (chunks) => openBlob(await collect(chunks), "the expanded archive"),
+    loadYaml: () => import("../dist/yaml.js"),
+    checkUnchanged() {}, // The browser itself refuses to read a File that has changed.
+    nextTurn: () => new Promise((resume) => setTimeout(resume)),
+    close() {},
+  };
+}
+
+/**
+ * Opens Blobs that share one cache of the pages last used.
+ * @param {InstanceType<SyncReader>} reader
+ * @returns {(blob: Blob, path: string) => Storage}
+ */
+function pagedBlobs(reader) {
+  /** @type {Map<string, Uint8Array>} */
+  const pages = new Map();
+  let blobCount = 0;
+  return (blob, path) => {
+    const id = blobCount++;
+    const load = (/** @type {number} */ offset, /** @type {number} */ size) => {
+      try {
+        return new Uint8Array(reader.readAsArrayBuffer(blob.slice(offset, offset + size)));
+      } catch (error) {
+        throw unreadable(path, error);
+      }
+    };
+    const pageAt = (/** @type {number} */ start) => {
+      const key = `${id}:${start}`;
+      const page = pages.get(key) ?? load(start, PAGE_SIZE);
+      pages.delete(key);
+      pages.set(key, page);
+      const [oldest] = pages.keys();
+      if (pages.size > MAX_PAGES) pages.delete(oldest);
+      return page;
+    };
+    /** @type {Storage["read"]} */
+    const read = (target, offset) => {
+      for (let done = 0; done < target.length; ) {
+        const wanted = target.length - done;
+        const inPage = (offset + done) % PAGE_SIZE;
+        const bytes =
+          wanted >= PAGE_SIZE
+            ? load(offset + done, wanted)
+            : pageAt(offset + done - inPage).subarray(inPage, inPage + wanted);
+        if (bytes.length === 0) throw unreadable(path, "it has become shorter");
+        target.set(bytes, done);
+        done += bytes.length;
+      }
+    };
+    return { size: blob.size, blob, read };
+  };
+}
+
+/**
+ * Gathers chunks in Blobs as they come, so that the browser can move them to disk.
+ * @param {AsyncIterable<Uint8Array>} chunks
+ */
+async function collect(chunks) {
+  /** @type {BlobPart[]} */
+  const finished = [];
+  /** @type {BlobPart[]} */
+  const held = [];
+  let heldBytes = 0;
+  for await (const chunk of chunks) {
+    held.push(/** @type {BlobPart} */ (chunk));
+    heldBytes += chunk.length;
+    if (heldBytes < STORED_PART_SIZE) continue;
+    finished.push(new Blob(held.splice(0)));
+    heldBytes = 0;
+  }
+  return new Blob([...finished, ...held]);
+}

@@ -1,0 +1,150 @@
+// The library in a browser. On a page's main thread, the work is done in a worker.
+
+import { ConversionError, failure } from "./errors.js";
+import { compileFetched, loadModule } from "./module.js";
+import { parseOptions, parseSource } from "./options.js";
+
+export { ConversionError };
+
+/** @import { Reply, Request, Results } from "./browser-session.js" */
+/** @import { Controls } from "./options.js" */
+
+/**
+ * @typedef {import("./types.js").Source} Source
+ * @typedef {import("./types.js").Options} Options
+ * @typedef {import("./types.js").Progress} Progress
+ * @typedef {import("./types.js").Conversion} Conversion
+ * @typedef {import("./types.js").Report} Report
+ * @typedef {import("./types.js").Inspection} Inspection
+ * @typedef {import("./types.js").Diagnostic} Diagnostic
+ * @typedef {import("./types.js").Tensor} Tensor
+ * @typedef {import("./types.js").Graph} Graph
+ * @typedef {import("./types.js").GraphNode} GraphNode
+ * @typedef {import("./types.js").GraphEdge} GraphEdge
+ * @typedef {import("./types.js").GraphRegion} GraphRegion
+ * @typedef {import("./types.js").GraphValue} GraphValue
+ * @typedef {import("./types.js").ModelEntry} ModelEntry
+ * @typedef {import("./types.js").OperatorList} OperatorList
+ */
+
+/**
+ * Converts a Paddle model to ONNX.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<Conversion>}
+ */
+export function convert(source, options) {
+  return perform("convert", source, options);
+}
+
+/**
+ * Describes a model, convertible or not. The program alone is enough.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<Inspection>}
+ */
+export function inspect(source, options) {
+  return perform("inspect", source, options);
+}
+
+/**
+ * Lists the models in an archive or a list of files.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<ModelEntry[]>}
+ */
+export function listModels(source, options) {
+  return perform("listModels", source, options);
+}
+
+/**
+ * Lists the Paddle operators that can be converted.
+ * @param {Options} [options]
+ * @returns {Promise<OperatorList>}
+ */
+export function listOperators(options) {
+  return perform("listOperators", [], options);
+}
+
+/** @type {Worker[]} Kept for later calls, which then need no network. */
+const idleWorkers = [];
+const MAX_IDLE_WORKERS = 2;
+
+/**
+ * @template {keyof Results} Action
+ * @param {Action} action
+ * @param {Source} source
+ * @param {Options} [options]
+ */
+async function perform(action, source, options) {
+  const { settings, controls } = parseOptions(options);
+  const items = parseSource(source);
+  const replacements = settings.replaceOp.map(([, replacement]) => replacement);
+  const all = [items, ...replacements].flatMap(({ files, weights }) => files.concat(weights ?? []));
+  for (const item of [...all, settings.dictionary]) {
+    if (typeof item !== "string" && !(item instanceof URL)) continue;
+    const advice = "Fetch it, and pass the Blob.";
+    throw failure("invalid-source", `A browser cannot open the path ${item}.`, advice);
+  }
+
+  const wasm = controls.wasm ?? new URL("../dist/p2o.wasm", import.meta.url);
+  const module = await unlessAborted(loadModule(wasm, compileFetched), controls.signal);
+  const request = { action, source: items, settings, module };
+  const onMainThread = "document" in globalThis && "Worker" in globalThis;
+  const result = onMainThread
+    ? await performInWorker(request, controls)
+    : await (await import("./browser-session.js")).performHere(request, controls);
+  return /** @type {Results[Action]} */ (result);
+}
+
+/**
+ * @param {Request} request
+ * @param {Controls} controls
+ */
+async function performInWorker(request, { signal, onProgress }) {
+  const worker =
+    idleWorkers.pop() ?? new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  /** @type {Promise<Exclude<Reply, { progress: Progress }>>} */
+  const answered = new Promise((resolve, reject) => {
+    worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
+      try {
+        if ("progress" in data) onProgress?.(data.progress);
+        else resolve(data);
+      } catch (error) {
+        reject(error);
+      }
+    };
+    worker.onerror = worker.onmessageerror = (/** @type {Event} */ event) => {
+      const reason = event instanceof ErrorEvent ? event.message : "worker.js could not be loaded";
+      const advice = "Serve worker.js from the page's own origin, beside the library.";
+      reject(failure("wasm-unavailable", `The worker failed: ${reason}.`, advice));
+    };
+    worker.postMessage(request);
+  });
+
+  let reply;
+  try {
+    reply = await unlessAborted(answered, signal);
+  } finally {
+    worker.onmessage = worker.onerror = worker.onmessageerror = null;
+    if (reply && idleWorkers.length < MAX_IDLE_WORKERS) idleWorkers.push(worker);
+    else worker.terminate();
+  }
+  if ("result" in reply) return reply.result;
+  throw new ConversionError(reply.diagnostics, reply.report);
+}
+
+/**
+ * @template T
+ * @param {Promise<T>} promise
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<T>}
+ */
+function unlessAborted(promise, signal) {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}

@@ -1,0 +1,286 @@
+// Node's side of a session: files and folders on disk.
+
+import fs from "node:fs";
+import paths from "node:path";
+import { fileURLToPath } from "node:url";
+import { openData } from "./blobs.js";
+import { failure, reasonOf } from "./errors.js";
+import { InputFile, MAX_FILES, memoryStorage, tooManyFiles, unreadable } from "./files.js";
+
+/** @import { Storage } from "./files.js" */
+/** @import { Item } from "./options.js" */
+/** @import { Platform } from "./session.js" */
+
+const MAX_OPEN_FILES = 32;
+const MAX_FOLDER_DEPTH = 16;
+const SKIPPED_FOLDERS = /^(\..*|node_modules|__MACOSX|__pycache__)$/;
+
+/** How much of what archives expand to stays in memory. The rest goes to a temporary file. */
+const MAX_STORED_IN_MEMORY = 8 << 20;
+
+/** @implements {Storage} */
+export class DiskFile {
+  wasRead = false;
+  #descriptors;
+
+  /**
+   * @param {string} location
+   * @param {fs.Stats} stats
+   * @param {Map<DiskFile, number>} descriptors The files now open, the oldest first.
+   */
+  constructor(location, stats, descriptors) {
+    this.location = location;
+    this.stats = stats;
+    this.size = stats.size;
+    this.#descriptors = descriptors;
+  }
+
+  /**
+   * @param {Uint8Array} target
+   * @param {number} offset
+   */
+  read(target, offset) {
+    let complete;
+    try {
+      complete = readFully(this.#descriptors.get(this) ?? this.#open(), target, offset);
+    } catch (error) {
+      throw unreadable(this.location, error);
+    }
+    if (!complete) throw this.#changed();
+    this.wasRead = true;
+  }
+
+  /** @param {fs.Stats} stats */
+  isSameFile({ dev, ino }) {
+    return dev === this.stats.dev && ino === this.stats.ino;
+  }
+
+  checkUnchanged() {
+    const now = statOrNull(this.location);
+    const isSame = now && this.isSameFile(now) && now.size === this.size;
+    if (!isSame || now.mtimeMs !== this.stats.mtimeMs) throw this.#changed();
+  }
+
+  #open() {
+    if (this.#descriptors.size >= MAX_OPEN_FILES) {
+      const [[oldest, descriptor]] = this.#descriptors;
+      this.#descriptors.delete(oldest);
+      fs.closeSync(descriptor);
+    }
+    const descriptor = fs.openSync(this.location, "r");
+    this.#descriptors.set(this, descriptor);
+    return descriptor;
+  }
+
+  #changed() {
+    return failure(
+      "input-changed",
+      `${this.location} was changed or removed during the conversion.`,
+      "Convert again once it is complete.",
+    );
+  }
+}
+
+/** @implements {Platform} */
+export class NodePlatform {
+  /** @type {Map<DiskFile, number>} */
+  #descriptors = new Map();
+  /** @type {InputFile[]} */
+  #files = [];
+  #storedInMemory = 0;
+  /** @type {{ descriptor: number, size: number } | null} */
+  #spill = null;
+
+  /** @param {Item} item */
+  async open(item) {
+    if (typeof item !== "string" && !(item instanceof URL)) return [await openData(item)];
+    let location = String(item);
+    let stats;
+    try {
+      location = toPath(item);
+      stats = fs.statSync(location);
+      const name = paths.basename(paths.resolve(location));
+      if (stats.isDirectory()) return this.#walk(location, name && `${name}/`, MAX_FOLDER_DEPTH);
+    } catch (error) {
+      throw error instanceof Error && "diagnostics" in error ? error : unreadable(location, error);
+    }
+    if (!stats.isFile()) throw unreadable(location, "it is neither a file nor a folder");
+    const file = this.#add(paths.basename(location), location, stats);
+    file.given = true;
+    return [file];
+  }
+
+  /** @param {InputFile} program */
+  beside({ storage, name }) {
+    if (!(storage instanceof DiskFile)) return [];
+    // Only 1.x models keep a file per weight, whose names may lead into folders.
+    const depth = name.startsWith("__model__") ? MAX_FOLDER_DEPTH : 0;
+    try {
+      const files = this.#walk(paths.dirname(storage.location), "", depth);
+      for (const file of files) file.nearby = true;
+      return files;
+    } catch {
+      return []; // The folder cannot be listed, but the weights can still be named.
+    }
+  }
+
+  /** @param {AsyncIterable<Uint8Array>} chunks */
+  async store(chunks) {
+    /** @type {Uint8Array[]} */
+    const held = [];
+    const start = this.#spill?.size ?? 0;
+    let size = 0;
+    for await (const chunk of chunks) {
+      held.push(chunk);
+      size += chunk.length;
+      if (this.#storedInMemory + size > MAX_STORED_IN_MEMORY) this.#append(held.splice(0));
+    }
+    const spill = this.#spill;
+    if (!spill || spill.size === start) {
+      this.#storedInMemory += size;
+      return memoryStorage(Buffer.concat(held));
+    }
+    /** @type {Storage["read"]} */
+    const read = (target, offset) => void readFully(spill.descriptor, target, start + offset);
+    return { size, read };
+  }
+
+  loadYaml() {
+    return import("yaml");
+  }
+
+  async nextTurn() {
+    // Signals arrive when the event loop polls, which it surely does between two immediates.
+    await new Promise(setImmediate);
+    await new Promise(setImmediate);
+  }
+
+  checkUnchanged() {
+    for (const { storage, kind, given } of this.#files) {
+      // Sniffing reads a folder's logs too, which are free to change.
+      const matters = given || kind !== "unknown";
+      if (matters && storage instanceof DiskFile && storage.wasRead) storage.checkUnchanged();
+    }
+  }
+
+  /**
+   * The input that a file on disk is, if it is one that a conversion could need.
+   * @param {fs.Stats} stats
+   */
+  findInput(stats) {
+    return this.#files.find(
+      ({ storage, kind, given }) =>
+        storage instanceof DiskFile &&
+        storage.isSameFile(stats) &&
+        (given || /program|weights|tar|zip|configuration/.test(kind)),
+    );
+  }
+
+  close() {
+    for (const descriptor of this.#descriptors.values()) fs.closeSync(descriptor);
+    if (this.#spill) fs.closeSync(this.#spill.descriptor);
+  }
+
+  /**
+   * @param {string} path
+   * @param {string} location
+   * @param {fs.Stats} stats
+   */
+  #add(path, location, stats) {
+    const file = new InputFile(path, new DiskFile(location, stats, this.#descriptors));
+    this.#files.push(file);
+    return file;
+  }
+
+  /**
+   * Links to files are followed, as a Hugging Face cache needs; links to folders are not.
+   * @param {string} folder
+   * @param {string} prefix
+   * @param {number} depth
+   * @param {InputFile[]} files
+   */
+  #walk(folder, prefix, depth, files = []) {
+    for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+      const location = paths.join(folder, entry.name);
+      if (!entry.isDirectory()) {
+        const stats = statOrNull(location);
+        if (stats?.isFile()) files.push(this.#add(prefix + entry.name, location, stats));
+      } else if (depth > 0 && !SKIPPED_FOLDERS.test(entry.name) && canList(location)) {
+        this.#walk(location, `${prefix}${entry.name}/`, depth - 1, files);
+      }
+      if (files.length > MAX_FILES) throw tooManyFiles(folder);
+    }
+    return files;
+  }
+
+  /** @param {Uint8Array[]} chunks */
+  #append(chunks) {
+    const folder = process.env.TMPDIR ?? process.env.TEMP ?? "/tmp";
+    try {
+      if (!this.#spill) {
+        const location = temporaryPath(folder);
+        this.#spill = { descriptor: fs.openSync(location, "wx+", 0o600), size: 0 };
+        fs.unlinkSync(location); // From here on, no kind of exit can leave it behind.
+      }
+      for (const chunk of chunks) {
+        writeFully(this.#spill.descriptor, chunk);
+        this.#spill.size += chunk.length;
+      }
+    } catch (error) {
+      const message = `Cannot expand the archive in ${folder}: ${reasonOf(error)}.`;
+      throw failure("write-failed", message, "Extract it yourself, or set TMPDIR.");
+    }
+  }
+}
+
+/** @param {string | URL} location */
+export function toPath(location) {
+  return location instanceof URL ? fileURLToPath(location) : location;
+}
+
+/** @param {string} folder */
+export function temporaryPath(folder) {
+  return paths.join(folder, `.p2o-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+}
+
+/** @param {string} location */
+export function statOrNull(location) {
+  try {
+    return fs.statSync(location, { throwIfNoEntry: false }) ?? null;
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} folder */
+function canList(folder) {
+  try {
+    fs.accessSync(folder, fs.constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * @param {number} descriptor
+ * @param {Uint8Array} target
+ * @param {number} offset
+ * @returns {boolean} False if the file ends first.
+ */
+function readFully(descriptor, target, offset) {
+  for (let done = 0; done < target.length; ) {
+    const count = fs.readSync(descriptor, target, done, target.length - done, offset + done);
+    if (count === 0) return false;
+    done += count;
+  }
+  return true;
+}
+
+/**
+ * @param {number} descriptor
+ * @param {Uint8Array} bytes
+ */
+export function writeFully(descriptor, bytes) {
+  for (let done = 0; done < bytes.length; ) done += fs.writeSync(descriptor, bytes, done);
+}

@@ -1,0 +1,219 @@
+// Finds the models among a heap of files. Content says what a file is; names only pair them up.
+
+import { diagnostic, failure } from "./errors.js";
+
+/** @import { ModelFiles } from "./core.js" */
+/** @import { InputFile } from "./files.js" */
+/** @import { Diagnostic, ModelEntry } from "./types.js" */
+
+/** @typedef {{ program: InputFile, weights: InputFile | null, guessed: boolean }} Pair */
+
+const WEIGHTS_NAME = /(\.pdiparams|\.params|^__params__|^params)( ?\(\d+\))?$/i;
+const PROGRAM_NAME = /\.pdmodel$|^__model__|^(model|inference)(\.json)?$/i;
+const DOCUMENT_NAME = /\.(md|txt|ya?ml|info|log|py|html?)$|^\.|^(readme|license)/i;
+
+/** What people bring in place of a program or its weights, the most telling first. */
+const MISTAKES = [
+  "paddle-lite",
+  "paddle-js",
+  "git-lfs-pointer",
+  "pickle",
+  "html",
+  "symlink-text",
+  "onnx",
+  "empty",
+];
+
+/** @param {InputFile} file */
+export function isProgram(file) {
+  return file.kind === "legacy-program" || file.kind === "pir-program";
+}
+
+/**
+ * Files that tools leave beside a model, some of which look like a model inside.
+ * @param {string} path
+ */
+export function isCompanion(path) {
+  return /(^|\/)(\._[^/]*$|__MACOSX\/|\.git\/)|\.pdiparams\.info$|\.onnx\.data$/i.test(path);
+}
+
+/** @param {string} name */
+export function stemOf(name) {
+  return name.replace(/\.(gz|tgz|zip)$/i, "").replace(/(?<=.)\.[a-z]+$/i, "");
+}
+
+/**
+ * The name that Paddle gives a program's weights file.
+ * @param {InputFile} program
+ */
+export function wantedWeights({ name }) {
+  return name.startsWith("__model__") ? "__params__" : `${stemOf(name)}.pdiparams`;
+}
+
+/**
+ * What the names of a program and its weights have in common.
+ * @param {InputFile} file
+ */
+function familyOf({ folder, name }) {
+  const stem = stemOf(name.normalize().toLowerCase());
+  return folder + stem.replace(/^_*(model|params)_*(?= ?\(|$)/, "model");
+}
+
+/**
+ * The same, without the "(1)" that a browser adds to a second download.
+ * @param {InputFile} file
+ */
+function looseFamilyOf(file) {
+  return familyOf(file).replace(/ ?\(\d+\)$/, "");
+}
+
+/**
+ * @param {InputFile[]} files
+ * @param {(file: InputFile) => string} keyOf
+ */
+function groupBy(files, keyOf) {
+  /** @type {Map<string, InputFile[]>} */
+  const groups = new Map();
+  for (const file of files) {
+    const key = keyOf(file);
+    if (groups.get(key)?.push(file) === undefined) groups.set(key, [file]);
+  }
+  return groups;
+}
+
+/**
+ * Gives each program its weights. Two trainings of one network have weights that fit each other's
+ * program, so a file is never taken from another program, nor chosen from several.
+ * @param {InputFile[]} files
+ * @returns {Pair[]}
+ */
+export function pairUp(files) {
+  const programs = files.filter(isProgram).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const free = new Set(
+    files.filter((f) => f.kind === "weights" || (WEIGHTS_NAME.test(f.name) && !isProgram(f))),
+  );
+  /** @type {Map<InputFile, Pair>} */
+  const pairs = new Map();
+  /** @type {((file: InputFile) => string)[]} */
+  const rules = [familyOf, looseFamilyOf, (file) => file.folder, () => ""];
+  for (const keyOf of rules) {
+    const byName = keyOf === familyOf;
+    const waiting = programs.filter((program) => !pairs.has(program));
+    const offers = groupBy([...free], keyOf);
+    for (const [key, takers] of groupBy(waiting, keyOf)) {
+      const weights = onlyWeights(offers.get(key) ?? [], byName);
+      // A model saved in both formats has two programs of one name, which share the weights.
+      if (!weights || (takers.length > 1 && !byName)) continue;
+      if (programs.length > 1 && takers[0].folder !== weights.folder) continue;
+      free.delete(weights);
+      for (const program of takers) {
+        pairs.set(program, { program, weights, guessed: !byName && !weights.given });
+      }
+    }
+  }
+  return programs.map((program) => pairs.get(program) ?? { program, weights: null, guessed: false });
+}
+
+/**
+ * @param {InputFile[]} offers
+ * @param {boolean} byName Whether they all share the program's name, and so differ by extension.
+ */
+function onlyWeights(offers, byName) {
+  const best = byName && offers.length > 1 ? offers.filter((f) => WEIGHTS_NAME.test(f.name)) : offers;
+  return best.length === 1 ? best[0] : null;
+}
+
+/**
+ * @param {Pair} pair
+ * @returns {ModelEntry}
+ */
+export function describePair({ program, weights }) {
+  return {
+    name: program.path,
+    format: program.kind === "pir-program" ? "pir" : "legacy",
+    weights: weights?.path ?? null,
+    wantedWeights: wantedWeights(program),
+  };
+}
+
+/**
+ * @param {Pair[]} pairs At least one.
+ * @param {string | null} wanted A program's path, or any run of whole parts of it.
+ */
+export function choosePair(pairs, wanted) {
+  let matches = pairs;
+  if (wanted !== null) {
+    const part = `/${wanted.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "")}/`;
+    matches = pairs.filter(({ program }) => program.path === wanted);
+    if (matches.length === 0) {
+      matches = pairs.filter(({ program }) => `/${program.path}/`.includes(part));
+    }
+  }
+  if (matches.length === 1) return matches[0];
+  const list = (matches.length > 0 ? matches : pairs).map(({ program }) => program.path).join(", ");
+  const advice = "Choose one with --model NAME (the `model` option).";
+  throw matches.length > 0
+    ? failure("several-models", `There are ${matches.length} models: ${list}.`, advice)
+    : failure("unknown-model", `No model is named ${wanted}. There is: ${list}.`, advice);
+}
+
+/**
+ * With no program in sight: the file that was most likely meant as one, for the core to explain.
+ * @param {InputFile[]} files
+ * @returns {Pair}
+ */
+export function mistakenProgram(files) {
+  const others = files.filter((file) => file.kind !== "weights");
+  const weights = files.find((file) => file.kind === "weights");
+  const program =
+    others.find((file) => PROGRAM_NAME.test(file.name)) ??
+    likeliestMistake(others) ??
+    others.find((file) => file.given && (!weights || !DOCUMENT_NAME.test(file.name)));
+  if (program) return { program, weights: null, guessed: false };
+
+  const advice = "Give the program too: a .pdmodel, a .json or a __model__ file.";
+  if (weights) {
+    const message = `${weights.path} is a weights file, and its program is missing.`;
+    throw failure("missing-program", message, advice);
+  }
+  const seen = files.slice(0, 5).map((file) => file.path);
+  const where = seen.length > 0 ? `among ${seen.join(", ")}` : "because there are no files";
+  throw failure(
+    "missing-program",
+    `No Paddle model was found ${where}${files.length > seen.length ? " and others" : ""}.`,
+    "An inference model is a .pdmodel, a .json or a __model__ file, with its weights.",
+  );
+}
+
+/** @param {InputFile[]} files */
+function likeliestMistake(files) {
+  const suspects = files.filter((f) => MISTAKES.includes(f.kind) && !DOCUMENT_NAME.test(f.name));
+  return suspects.sort((a, b) => MISTAKES.indexOf(a.kind) - MISTAKES.indexOf(b.kind)).at(0);
+}
+
+/**
+ * The files to hand to the core.
+ * @param {Pair} pair
+ * @param {InputFile[]} files Where to look when there is no combined weights file.
+ * @param {string} [folder] The folder that holds a file per weight.
+ * @returns {ModelFiles}
+ */
+export function modelFiles({ program, weights }, files, folder = program.folder) {
+  const near = weights ? [] : files.filter((f) => f !== program && f.path.startsWith(folder));
+  if (!weights && !near.some((file) => file.kind === "weights")) {
+    const meant = near.filter((file) => file.given || familyOf(file) === familyOf(program));
+    weights = likeliestMistake(meant.filter((file) => file.kind !== "onnx")) ?? null;
+  }
+  const neighbours = new Map(weights ? [] : near.map((f) => [f.path.slice(folder.length), f]));
+  return { program, weights, neighbours };
+}
+
+/**
+ * @param {Pair} pair
+ * @returns {Diagnostic[]}
+ */
+export function pairingNotices({ program, weights, guessed }) {
+  if (!guessed || !weights) return [];
+  const message = `There is no ${wantedWeights(program)}, so the weights are taken from ${weights.path}.`;
+  return [diagnostic("notice", "weights-guessed", message, "If that is wrong, name the file.")];
+}

@@ -1,0 +1,85 @@
+// The library in Node.
+
+import { convertToBlobs } from "./blobs.js";
+import { toPath } from "./disk.js";
+import { failure } from "./errors.js";
+import { withSession } from "./node-session.js";
+import { parseSource } from "./options.js";
+import { convertToFiles } from "./write.js";
+
+export { ConversionError } from "./errors.js";
+
+/**
+ * @typedef {import("./types.js").Source} Source
+ * @typedef {import("./types.js").Options} Options
+ * @typedef {import("./types.js").Progress} Progress
+ * @typedef {import("./types.js").Conversion} Conversion
+ * @typedef {import("./types.js").Report} Report
+ * @typedef {import("./types.js").Inspection} Inspection
+ * @typedef {import("./types.js").Diagnostic} Diagnostic
+ * @typedef {import("./types.js").Tensor} Tensor
+ * @typedef {import("./types.js").Graph} Graph
+ * @typedef {import("./types.js").GraphNode} GraphNode
+ * @typedef {import("./types.js").GraphEdge} GraphEdge
+ * @typedef {import("./types.js").GraphRegion} GraphRegion
+ * @typedef {import("./types.js").GraphValue} GraphValue
+ * @typedef {import("./types.js").ModelEntry} ModelEntry
+ * @typedef {import("./types.js").OperatorList} OperatorList
+ * @typedef {import("./types.js").FileConversion} FileConversion
+ */
+
+/**
+ * Converts a Paddle model to ONNX, in memory.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<Conversion>}
+ */
+export function convert(source, options) {
+  return withSession(options, (session) => convertToBlobs(session, parseSource(source)));
+}
+
+/**
+ * Converts a Paddle model of any size to an ONNX file, which is replaced only once it is whole.
+ * @param {Source} source
+ * @param {string | URL} outputPath
+ * @param {Options} [options]
+ * @returns {Promise<FileConversion>}
+ */
+export function convertFile(source, outputPath, options) {
+  return withSession(options, (session, platform) => {
+    const isFileUrl = outputPath instanceof URL && outputPath.protocol === "file:";
+    if (!isFileUrl && (typeof outputPath !== "string" || outputPath === "")) {
+      throw failure("invalid-option", "convertFile takes the output's path after the source.");
+    }
+    return convertToFiles(session, platform, parseSource(source), () => toPath(outputPath));
+  });
+}
+
+/**
+ * Describes a model, convertible or not. The program alone is enough.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<Inspection>}
+ */
+export function inspect(source, options) {
+  return withSession(options, (session) => session.inspect(parseSource(source)));
+}
+
+/**
+ * Lists the models in a folder, an archive or a list of files.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<ModelEntry[]>}
+ */
+export function listModels(source, options) {
+  return withSession(options, (session) => session.listModels(parseSource(source)));
+}
+
+/**
+ * Lists the Paddle operators that can be converted.
+ * @param {Options} [options]
+ * @returns {Promise<OperatorList>}
+ */
+export function listOperators(options) {
+  return withSession(options, (session) => session.core.operators());
+}

@@ -1,0 +1,366 @@
+// One call of the library: from a source to a finished run of the core, on any platform.
+
+import { Core } from "./core.js";
+import { ConversionError, explainCrash, failure } from "./errors.js";
+import {
+  choosePair,
+  describePair,
+  isCompanion,
+  isProgram,
+  mistakenProgram,
+  modelFiles,
+  pairingNotices,
+  pairUp,
+  stemOf,
+  wantedWeights,
+} from "./find.js";
+
+/** @import { ModelFiles, Segment } from "./core.js" */
+/** @import { Dictionary } from "./dictionary.js" */
+/** @import { InputFile, Storage } from "./files.js" */
+/** @import { Controls, Item, Items, Settings } from "./options.js" */
+/** @import { BaseReport, Diagnostic, Inspection, Progress } from "./types.js" */
+
+/**
+ * What differs between Node and a browser. An object of this type serves one call.
+ * @typedef {object} Platform
+ * @property {(item: Item) => Promise<InputFile[]>} open A file, or all that a folder holds.
+ * @property {(program: InputFile) => InputFile[]} beside The files near one that was given alone.
+ * @property {(chunks: AsyncIterable<Uint8Array>) => Promise<Storage>} store Keeps expanded data.
+ * @property {() => Promise<{ parse: typeof import("yaml").parse }>} loadYaml
+ * @property {() => void} checkUnchanged Throws if an input was modified since it was opened.
+ * @property {() => Promise<void>} nextTurn Resolves once pending events have run.
+ * @property {() => void} close
+ *
+ * @typedef {object} Plan
+ * @property {ModelFiles} model
+ * @property {[string, ModelFiles][]} replacements
+ * @property {Dictionary | null} dictionary
+ * @property {string} name The output's default file name.
+ */
+
+const ARCHIVE_KINDS = ["tar", "gzip", "zip"];
+const MAX_ARCHIVE_DEPTH = 4;
+const PAUSE_INTERVAL_MS = 50;
+const CONFIGURATION_NAME = /^inference( ?\(\d+\))?\.ya?ml$/i;
+
+export class Session {
+  /** @type {Diagnostic[]} What JavaScript has to say, beside the core. */
+  diagnostics = [];
+  /** What archives have taken so far, which the limits bound. */
+  unpacked = { files: 0, bytes: 0, packedBytes: 0 };
+  #controls;
+
+  /**
+   * @param {Core} core
+   * @param {Platform} platform
+   * @param {Settings} settings
+   * @param {Controls} controls
+   */
+  constructor(core, platform, settings, controls) {
+    this.core = core;
+    this.platform = platform;
+    this.settings = settings;
+    this.#controls = controls;
+  }
+
+  /**
+   * @template T
+   * @param {WebAssembly.Module} module
+   * @param {Platform} platform
+   * @param {{ settings: Settings, controls: Controls }} options
+   * @param {(session: Session) => T | Promise<T>} work
+   * @returns {Promise<T>}
+   */
+  static async run(module, platform, { settings, controls }, work) {
+    let core;
+    try {
+      controls.signal?.throwIfAborted();
+      core = await Core.borrow(module);
+      return await work(new Session(core, platform, settings, controls));
+    } catch (error) {
+      throw explainCrash(error);
+    } finally {
+      platform.close();
+      core?.release();
+    }
+  }
+
+  /**
+   * Tells the caller how far the work is, and stops it if the caller has cancelled.
+   * @param {Progress} progress
+   */
+  progress(progress) {
+    this.#controls.signal?.throwIfAborted();
+    this.#controls.onProgress?.(progress);
+    this.#controls.signal?.throwIfAborted();
+  }
+
+  /** @param {Items} source */
+  async listModels(source) {
+    return (await this.#findPairs(source)).pairs.map(describePair);
+  }
+
+  /**
+   * @param {Items} source
+   * @returns {Promise<Inspection>}
+   */
+  async inspect(source) {
+    const plan = await this.plan(source, "inspect");
+    this.start("inspect", plan, this.dataFileName(plan));
+    return this.report(plan);
+  }
+
+  /**
+   * Settles which files a run will use.
+   * @param {Items} source
+   * @param {"convert" | "inspect"} action
+   * @returns {Promise<Plan>}
+   */
+  async plan(source, action) {
+    const { model, files, name } = await this.#findModel(source, this.settings.model);
+    const needsWeights = action === "convert" && !this.settings.linkWeights;
+    if (!needsWeights && model.weights?.kind !== "weights") model.weights = null;
+
+    /** @type {Plan["replacements"]} */
+    const replacements = [];
+    for (const [operator, items] of this.settings.replaceOp) {
+      replacements.push([operator, (await this.#findModel(items, null)).model]);
+    }
+
+    const configuration = files.find(
+      (file) => file.folder === model.program.folder && CONFIGURATION_NAME.test(file.name),
+    );
+    const dictionary =
+      action === "convert" && (this.settings.dictionary ?? configuration)
+        ? await (await import("./dictionary.js")).findDictionary(this, configuration)
+        : null;
+    return { model, replacements, dictionary, name };
+  }
+
+  /**
+   * The name under which the model refers to its second file.
+   * @param {Plan} plan
+   * @param {string} [outputName]
+   */
+  dataFileName({ model, name }, outputName = name) {
+    const { linkWeights, externalData } = this.settings;
+    const chosen = linkWeights || externalData;
+    if (typeof chosen === "string") return chosen;
+    return linkWeights ? (model.weights?.name ?? wantedWeights(model.program)) : `${outputName}.data`;
+  }
+
+  /**
+   * Runs the core, after which the outputs can be read.
+   * @param {"convert" | "inspect"} action
+   * @param {Plan} plan
+   * @param {string} dataFileName
+   */
+  start(action, plan, dataFileName) {
+    const { model, replacements, dictionary } = plan;
+    const metadata = [...this.settings.metadata];
+    if (dictionary) metadata.push(["character", dictionary.text]);
+    const succeeded = this.core.run(action, {
+      model,
+      replacements,
+      settings: { ...this.settings, metadata },
+      dataFileName,
+      // The writing that takes time comes later, when the segments are copied.
+      onProgress: ({ stage, fraction }) => stage !== "writing" && this.progress({ stage, fraction }),
+    });
+    if (!succeeded) throw this.failure(plan);
+  }
+
+  /**
+   * Fills `target` from a segment of an output.
+   * @param {Plan} plan
+   * @param {number} output
+   * @param {Segment} segment
+   * @param {Uint8Array} target
+   * @param {number} skipped The number of the segment's bytes that come before.
+   */
+  readSegment(plan, output, { file, offset }, target, skipped) {
+    if (file) file.read(target, offset + skipped);
+    else if (!this.core.readOutput(output, target, offset + skipped)) throw this.failure(plan);
+  }
+
+  /**
+   * A function to call with each number of bytes written. Now and then it pauses and reports.
+   * @param {Segment[]} segments All that will be written.
+   * @returns {(size: number) => Promise<void> | void}
+   */
+  writingProgress(segments) {
+    const total = segments.reduce((sum, { size }) => sum + size, 0);
+    let written = 0;
+    let lastPause = Date.now();
+    this.progress({ stage: "writing", fraction: 0 });
+    return (size) => {
+      written += size;
+      const report = () => this.progress({ stage: "writing", fraction: written / total });
+      if (written === total) return report();
+      if (Date.now() - lastPause < PAUSE_INTERVAL_MS) return;
+      lastPause = Date.now();
+      return this.pause().then(report);
+    };
+  }
+
+  /** Lets other events run, and stops if one of them has cancelled the call. */
+  async pause() {
+    await this.platform.nextTurn();
+    this.#controls.signal?.throwIfAborted();
+  }
+
+  /**
+   * The error for a run that the core has failed.
+   * @param {Plan} plan
+   */
+  failure(plan) {
+    const report = this.report(plan);
+    const missing = report.diagnostics.find(({ code }) => code === "missing-weights");
+    const { program, neighbours } = plan.model;
+    const unpaired = [...neighbours.values()].filter(({ name }) => /\.pdiparams$/i.test(name));
+    if (missing && !`${missing.message} ${missing.advice}`.includes(wantedWeights(program))) {
+      missing.message += ` The weights of ${program.name} are usually in ${wantedWeights(program)}.`;
+    }
+    if (missing && unpaired.length > 0) {
+      const names = unpaired.slice(0, 5).map(({ name }) => name);
+      missing.advice = `If they are in ${names.join(" or ")}, give that file with the program.`;
+    }
+    return new ConversionError(report.diagnostics, report);
+  }
+
+  /**
+   * @template {BaseReport} T
+   * @param {Plan} plan
+   * @returns {T}
+   */
+  report({ model, dictionary }) {
+    this.platform.checkUnchanged();
+    const report = /** @type {T} */ (JSON.parse(this.core.report()));
+    report.files = {
+      program: model.program.path,
+      weights: model.weights?.path ?? null,
+      dictionary: dictionary?.name ?? null,
+    };
+    report.diagnostics.push(...this.diagnostics, ...(dictionary?.check(report.outputs) ?? []));
+    return report;
+  }
+
+  /**
+   * @param {Items} source
+   * @param {string | null} wanted
+   */
+  async #findModel(source, wanted) {
+    const { pairs, files, weightFiles } = await this.#findPairs(source);
+    const pair = pairs.length > 0 ? choosePair(pairs, wanted) : mistakenProgram(files);
+    this.diagnostics.push(...pairingNotices(pair));
+    const model = weightFiles
+      ? modelFiles(pair, weightFiles, commonFolder(weightFiles))
+      : modelFiles(pair, files);
+    const [top = "", ...rest] = pair.program.path.split("/");
+    const parts = pairs.length > 1 ? [top, ...rest] : [top];
+    const stems = parts.map((part, index) => (index === 0 || index === rest.length ? stemOf(part) : part));
+    return { model, files, name: `${[...new Set(stems)].join("-")}.onnx` };
+  }
+
+  /** @param {Items} source */
+  async #findPairs(source) {
+    let files = await this.#gather(source.files);
+    const alone = files.length === 1 ? files[0] : null;
+    const weightFiles = source.weights && (await this.#gather(source.weights));
+    if (alone && source.explicit && !isProgram(alone)) {
+      const program = weightFiles?.find(isProgram);
+      if (program) throw swapped(alone, program);
+    }
+
+    const given = files.filter((file) => file.given && isProgram(file));
+    if (given.length === 1) {
+      const known = new Set(files.map(({ path }) => path));
+      const near = this.platform.beside(given[0]).filter(({ path }) => !known.has(path));
+      files = [...files, ...near.filter(({ path }) => !isCompanion(path))];
+      if (!weightFiles) this.#sniffNear(given[0], files);
+    }
+    const chosen = (/** @type {InputFile} */ program) => given.length !== 1 || !program.nearby;
+    let pairs = pairUp(files).filter(({ program }) => chosen(program));
+
+    if (weightFiles) {
+      const combined = weightFiles.filter((file) => file.kind === "weights");
+      const [weights = null, other] = combined.length > 0 ? combined : weightFiles;
+      if (!weights) throw failure("missing-weights", "The weights that were given hold no file.");
+      pairs = pairs.map(({ program }) => ({ program, weights: other ? null : weights, guessed: false }));
+    }
+    return { pairs, files, weightFiles };
+  }
+
+  /**
+   * Sniffs the files near a program. Its folder may be large, and seldom needs a search.
+   * @param {InputFile} program
+   * @param {InputFile[]} files
+   */
+  #sniffNear(program, files) {
+    const usual = files.find(({ path }) => path === program.folder + wantedWeights(program));
+    if (usual) usual.kind ||= this.core.sniff(usual);
+    else this.#sniff(files);
+  }
+
+  /** @param {InputFile[]} files */
+  #sniff(files) {
+    for (const file of files) {
+      try {
+        file.kind ||= this.core.sniff(file);
+      } catch (error) {
+        // A stray file that cannot be read matters only if the core asks for it.
+        if (file.given) throw error;
+        file.kind = "unknown";
+      }
+    }
+  }
+
+  /**
+   * Opens and sniffs the files of a source, and of the archives in it.
+   * @param {Item[]} items
+   */
+  async #gather(items) {
+    /** @type {InputFile[]} */
+    let files = [];
+    for (const item of items) files = files.concat(await this.platform.open(item));
+
+    for (let depth = 0; ; depth++) {
+      if (files.length > 1) files = files.filter(({ path }) => !isCompanion(path));
+      this.#sniff(files);
+      // An archive beside a program is most likely the one that it came from.
+      const hasProgram = files.some(isProgram);
+      const isWanted = (/** @type {InputFile} */ file) =>
+        ARCHIVE_KINDS.includes(file.kind) &&
+        (file.given || !hasProgram || /\.pdiparams\.gz$/i.test(file.name));
+      const archives = files.filter(isWanted);
+      if (archives.length === 0) return files;
+      if (depth === MAX_ARCHIVE_DEPTH) {
+        const message = `${archives[0].path} is inside more than ${depth - 1} other archives.`;
+        throw failure("limit-exceeded", message, "Extract the model first.");
+      }
+      const { unpack } = await import("./archives.js");
+      files = files.filter((file) => !isWanted(file));
+      for (const archive of archives) files = files.concat(await unpack(archive, this));
+    }
+  }
+}
+
+/** @param {InputFile[]} files */
+function commonFolder(files) {
+  let folder = files[0].folder;
+  while (!files.every(({ path }) => path.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, "");
+  return folder;
+}
+
+/**
+ * @param {InputFile} weights
+ * @param {InputFile} program
+ */
+function swapped(weights, program) {
+  return failure(
+    "swapped-arguments",
+    `The arguments are swapped: ${program.name} is the program, and ${weights.name} is not.`,
+    "Give the program first and the weights second.",
+  );
+}
