@@ -28,9 +28,9 @@ typedef struct Ctx {
     Origin *origin; /* the operator at hand, which diagnostics name; may be NULL */
     struct Guard *guard;
     struct Diagnostics *diagnostics;
-    bool failed;    /* an error has been recorded */
-    bool stopped;   /* a failure has happened after which no work goes on */
-    Code stop_code; /* kept apart, since there may be no memory to record it in */
+    bool failed;        /* an error has been recorded */
+    bool stopped;       /* a failure has happened after which no work goes on */
+    bool out_of_memory; /* kept apart, since there is no memory to record it in */
 } Ctx;
 
 /* Zeroed memory that lives as long as the context. Fails instead of returning NULL. */

@@ -1,0 +1,197 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+bool same_text(const char *first, const char *second)
+{
+    return first && second && !strcmp(first, second);
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+bool ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && same_text(text + length - suffix_length, suffix);
+}
+
+char *copy_text(Ctx *ctx, const char *text, size_t length)
+{
+    char *copy = allocate(ctx, (int64_t)length + 1, 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+static void reserve(Text *text, size_t size)
+{
+    if (text->n + size < text->capacity)
+        return;
+    int64_t capacity = max_int((int64_t)text->capacity * 2, (int64_t)text->n + (int64_t)size + 1);
+    char *grown = allocate(text->ctx, capacity, 1);
+    text->v = text->n ? memcpy(grown, text->v, text->n) : grown;
+    text->capacity = (size_t)capacity;
+}
+
+void append_bytes(Text *text, const void *bytes, size_t size)
+{
+    reserve(text, size);
+    if (size)
+        memcpy(text->v + text->n, bytes, size);
+    text->n += size;
+    text->v[text->n] = 0;
+}
+
+static void append_arguments(Text *text, const char *format, va_list arguments)
+{
+    char small[256];
+    va_list first_try;
+    va_copy(first_try, arguments);
+    size_t length = (size_t)max_int(vsnprintf(small, sizeof small, format, first_try), 0);
+    va_end(first_try);
+    if (length < sizeof small) {
+        append_bytes(text, small, length);
+        return;
+    }
+    reserve(text, length);
+    text->n += (size_t)vsnprintf(text->v + text->n, length + 1, format, arguments);
+}
+
+void append(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    append_arguments(text, format, arguments);
+    va_end(arguments);
+}
+
+char *format_arguments(Ctx *ctx, const char *format, va_list arguments)
+{
+    Text text = {ctx};
+    append_arguments(&text, format, arguments);
+    return text.v;
+}
+
+char *format_text(Ctx *ctx, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_arguments(ctx, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool has_word(const char *words, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = words; at && *at; at += *at == ' ') {
+        const char *start = at;
+        while (*at && *at != ' ')
+            at++;
+        if ((size_t)(at - start) == length && !memcmp(start, word, length))
+            return true;
+    }
+    return false;
+}
+
+/* The length of the UTF-8 sequence at `at`, or 0 for an overlong, surrogate or broken one. */
+static int sequence_length(const unsigned char *at)
+{
+    if (at[0] < 0x80)
+        return 1;
+    if (at[0] < 0xC2 || at[0] > 0xF4)
+        return 0;
+    int length = 2 + (at[0] >= 0xE0) + (at[0] >= 0xF0);
+    for (int i = 1; i < length; i++)
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+    bool out_of_range = (at[0] == 0xE0 && at[1] < 0xA0) || (at[0] == 0xED && at[1] > 0x9F) ||
+                        (at[0] == 0xF0 && at[1] < 0x90) || (at[0] == 0xF4 && at[1] > 0x8F);
+    return out_of_range ? 0 : length;
+}
+
+const char *valid_utf8(Ctx *ctx, const char *text)
+{
+    char *mended = NULL;
+    for (size_t i = 0; text[i];) {
+        int length = sequence_length((const unsigned char *)text + i);
+        if (!length) {
+            mended = mended ? mended : copy_text(ctx, text, strlen(text));
+            mended[i] = '?';
+        }
+        i += length ? length : 1;
+    }
+    return mended ? mended : text;
+}
+
+static void append_quoted(Text *json, const char *text)
+{
+    append_bytes(json, "\"", 1);
+    for (const char *at = valid_utf8(json->ctx, text); *at;) {
+        size_t plain = 0;
+        while ((unsigned char)at[plain] >= ' ' && at[plain] != '"' && at[plain] != '\\')
+            plain++;
+        append_bytes(json, at, plain);
+        at += plain;
+        if (*at)
+            append(json, "\\u%04x", *at++);
+    }
+    append_bytes(json, "\"", 1);
+}
+
+static void start_member(Text *json, const char *key)
+{
+    if (json->n && json->v[json->n - 1] != '{' && json->v[json->n - 1] != '[')
+        append_bytes(json, ",", 1);
+    if (key) {
+        append_quoted(json, key);
+        append_bytes(json, ":", 1);
+    }
+}
+
+void json_open(Text *json, const char *key, char bracket)
+{
+    start_member(json, key);
+    append_bytes(json, &bracket, 1);
+}
+
+void json_close(Text *json, char bracket)
+{
+    append_bytes(json, &bracket, 1);
+}
+
+void json_string(Text *json, const char *key, const char *value)
+{
+    start_member(json, key);
+    if (value)
+        append_quoted(json, value);
+    else
+        append(json, "null");
+}
+
+void json_int(Text *json, const char *key, int64_t value)
+{
+    start_member(json, key);
+    append(json, "%lld", (long long)value);
+}
+
+void json_float(Text *json, const char *key, double value)
+{
+    start_member(json, key);
+    if (isnan(value))
+        append_quoted(json, "NaN");
+    else if (isinf(value))
+        append_quoted(json, value > 0 ? "Infinity" : "-Infinity");
+    else
+        append(json, "%.9g", value);
+}
+
+void json_bool(Text *json, const char *key, bool value)
+{
+    start_member(json, key);
+    append(json, "%s", value ? "true" : "false");
+}

@@ -1,0 +1,187 @@
+#include "ir/graph.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+static const struct {
+    const char *name;
+    int since;
+} operators[] = {{"", 0},
+#define AS_ROW(name, since, rule) {#name, since},
+                 ONNX_OPERATORS(AS_ROW)
+#undef AS_ROW
+};
+
+const char *operator_name(OnnxOp op)
+{
+    return operators[op].name;
+}
+
+int operator_since(OnnxOp op)
+{
+    return operators[op].since;
+}
+
+Attr attr_int(const char *name, int64_t value)
+{
+    return (Attr){name, ATTR_INT, .i = value};
+}
+
+Attr attr_float(const char *name, double value)
+{
+    return (Attr){name, ATTR_FLOAT, .f = value};
+}
+
+Attr attr_string(const char *name, const char *value)
+{
+    return (Attr){name, ATTR_STRING, .s = value};
+}
+
+Attr attr_ints(const char *name, Ints values)
+{
+    return (Attr){name, ATTR_INTS, .ints = values};
+}
+
+Attr attr_floats(const char *name, Floats values)
+{
+    return (Attr){name, ATTR_FLOATS, .floats = values};
+}
+
+Attr attr_strings(const char *name, Strings values)
+{
+    return (Attr){name, ATTR_STRINGS, .strings = values};
+}
+
+Attr attr_tensor(const char *name, Value *constant)
+{
+    return (Attr){name, ATTR_TENSOR, .tensor = constant};
+}
+
+Attr attr_graph(const char *name, Graph *graph)
+{
+    return (Attr){name, ATTR_GRAPH, .graph = graph};
+}
+
+Value *input_of(const Node *node, int index)
+{
+    return index < node->inputs.n ? node->inputs.v[index] : NULL;
+}
+
+Attr *find_attr(const Node *node, const char *name)
+{
+    for (int i = 0; i < node->attrs.n; i++)
+        if (same_text(node->attrs.v[i].name, name))
+            return &node->attrs.v[i];
+    return NULL;
+}
+
+int64_t node_int(const Node *node, const char *name, int64_t fallback)
+{
+    const Attr *attr = find_attr(node, name);
+    return attr ? attr->i : fallback;
+}
+
+double node_float(const Node *node, const char *name, double fallback)
+{
+    const Attr *attr = find_attr(node, name);
+    return attr ? attr->f : fallback;
+}
+
+const char *node_string(const Node *node, const char *name, const char *fallback)
+{
+    const Attr *attr = find_attr(node, name);
+    return attr ? attr->s : fallback;
+}
+
+Ints node_ints(const Node *node, const char *name)
+{
+    const Attr *attr = find_attr(node, name);
+    return attr ? attr->ints : NO_INTS;
+}
+
+void set_attr(Ctx *ctx, Node *node, Attr attr)
+{
+    if (attr.kind == ATTR_INTS)
+        attr.ints = ints_copy(ctx, attr.ints);
+    if (attr.kind == ATTR_FLOATS)
+        attr.floats.v = copy_of(ctx, attr.floats.v, attr.floats.n, sizeof(double));
+    if (attr.kind == ATTR_STRINGS)
+        attr.strings.v = (const char **)copy_of(ctx, (const void *)attr.strings.v, attr.strings.n,
+                                                sizeof(char *));
+    Attr *old = find_attr(node, attr.name);
+    if (old)
+        *old = attr;
+    else
+        PUSH(ctx, node->attrs, attr);
+}
+
+void remove_attr(Node *node, const char *name)
+{
+    int count = 0;
+    for (int i = 0; i < node->attrs.n; i++)
+        if (!same_text(node->attrs.v[i].name, name))
+            node->attrs.v[count++] = node->attrs.v[i];
+    node->attrs.n = count;
+}
+
+Node *made_by(const Value *value, OnnxOp op)
+{
+    return value && value->producer && value->producer->op == op ? value->producer : NULL;
+}
+
+Ints dims_of(const Value *value)
+{
+    return (Ints){value->dims, value->rank};
+}
+
+bool has_static_shape(const Value *value)
+{
+    for (int i = 0; i < value->rank; i++)
+        if (!is_known(value->dims[i]))
+            return false;
+    return true;
+}
+
+int64_t element_count(const Value *value)
+{
+    if (ints_find(dims_of(value), 0) >= 0)
+        return 0;
+    int64_t count = 1;
+    for (int i = 0; i < value->rank; i++) {
+        if (!is_known(value->dims[i]) || value->dims[i] > MAX_ELEMENTS / count)
+            return -1;
+        count *= value->dims[i];
+    }
+    return count;
+}
+
+bool same_shape(const Value *first, const Value *second)
+{
+    return ints_equal(dims_of(first), dims_of(second));
+}
+
+const char *type_text(Ctx *ctx, const Value *value)
+{
+    Text text = {ctx};
+    append(&text, "%s%s[", value->is_sequence ? "array of " : "", dtype_name(value->dtype));
+    for (int i = 0; i < value->rank; i++) {
+        append(&text, "%s", i ? ", " : "");
+        if (is_known(value->dims[i]))
+            append(&text, "%lld", (long long)value->dims[i]);
+        else
+            append(&text, "?");
+    }
+    append(&text, "]");
+    return text.v;
+}
+
+void visit_nodes(const Graph *graph, void (*visit)(Node *node, void *data), void *data)
+{
+    for (int i = 0; i < graph->nodes.n; i++) {
+        Node *node = graph->nodes.v[i];
+        for (int a = 0; a < node->attrs.n; a++)
+            if (node->attrs.v[a].kind == ATTR_GRAPH)
+                visit_nodes(node->attrs.v[a].graph, visit, data);
+        visit(node, data);
+    }
+}
