@@ -1,0 +1,3 @@
+import { testDialect } from "./suite.js";
+
+testDialect("legacy");

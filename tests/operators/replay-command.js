@@ -1,0 +1,33 @@
+/** The replay with a line per failure, for tests/reference/check.py, which checks the saved files. */
+import { appendFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { loadCases } from "./recordings.js";
+import { replay } from "./replay.js";
+
+const text = { type: "string" };
+const { values: options } = parseArgs({
+  options: { family: text, pattern: text, target: text, save: text, "no-run": { type: "boolean" } },
+});
+
+let passed = 0;
+let failed = 0;
+for (const recorded of loadCases(options)) {
+  const { family, name, target } = recorded;
+  const onModels = (conversions) => {
+    const files = conversions.map(({ label, bytes }) => [
+      label,
+      Buffer.from(bytes).toString("base64"),
+    ]);
+    const line = JSON.stringify([family, name, target, Object.fromEntries(files)]);
+    if (options.save) appendFileSync(options.save, `${line}\n`);
+  };
+  try {
+    await replay(recorded, { onModels, run: !options["no-run"] });
+    passed++;
+  } catch (error) {
+    failed++;
+    console.log(`${family} ${name} [${target}] ${error.message.slice(0, 600)}`);
+  }
+}
+console.log(`Replay: ${passed} passed, ${failed} failed`);
+process.exitCode = failed > 0 || passed === 0 ? 1 : 0;
