@@ -18,6 +18,6 @@ target_link_options(p2o PRIVATE
     # The module's own imports come from its loader, not from an Emscripten library.
     -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0
     # With the stack below the data, an overflow leaves memory and traps instead of corrupting it.
-    -s${stack_setting}=${stack_size} -sGLOBAL_BASE=${stack_size} -Wl,--stack-first
+    -s${stack_setting}=${stack_size} -Wl,--stack-first
     $<$<VERSION_LESS:${EMSCRIPTEN_VERSION},4>:-sWASM_BIGINT>
     $<$<CONFIG:Debug>:--profiling-funcs>)
