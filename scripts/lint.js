@@ -8,7 +8,7 @@ import { includeFaults } from "./lib/layers.js";
 import { actionlintPath, ruffPath } from "./lib/linters.js";
 import { packageCommand } from "./lib/packages.js";
 import { attempt, root, runQuietly, say, stop, userFolder } from "./lib/process.js";
-import { compile, configureNative } from "./lib/targets.js";
+import { buildYaml, compile, configureNative } from "./lib/targets.js";
 import { ensureTools } from "./lib/tools.js";
 
 /**
@@ -61,7 +61,8 @@ async function clangTidy(files) {
 }
 
 /** The checker needs the whole program, so findings in other files are dropped afterwards. */
-function typeCheck(/** @type {string[]} */ files) {
+async function typeCheck(/** @type {string[]} */ files) {
+  await buildYaml();
   const command = [...packageCommand("typescript", "tsc"), "--pretty", "false"];
   const { status, output } = attempt(command, { stdio: "pipe" });
   if (status === 0) return true;

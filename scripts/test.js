@@ -56,8 +56,8 @@ if (tools.includes("emcc")) {
   ensurePackages();
   await buildWasm({ debug: words.includes("--debug") });
 }
-if (kinds.includes("api") || kinds.includes("browser")) buildTypes();
-if (kinds.includes("browser")) buildWeb();
+if (kinds.includes("api") || kinds.includes("browser")) await buildTypes();
+if (kinds.includes("browser")) await buildWeb();
 
 const failed = [];
 for (const kind of kinds) {

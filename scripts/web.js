@@ -3,5 +3,5 @@ import { run } from "./lib/process.js";
 import { buildWasm, buildWeb, vite } from "./lib/targets.js";
 
 await buildWasm();
-buildWeb();
+await buildWeb();
 run([...vite("preview"), ...process.argv.slice(2)]);

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { packageCommand } from "./packages.js";
+import { ensurePackages, packageCommand } from "./packages.js";
 import { cache, root, run, runQuietly, say, stop, which } from "./process.js";
 import { ensureSources } from "./sources.js";
 import { ensureTools, nativeTools, wasmTools } from "./tools.js";
@@ -82,8 +82,24 @@ export async function buildWasm({ debug = false } = {}) {
   fs.renameSync(staged, join(root, "dist", "p2o.wasm"));
 }
 
+/** dist/yaml.js: the parser in one file, for browsers, which cannot import a package by name. */
+export async function buildYaml() {
+  ensurePackages();
+  const { build } = await import("esbuild");
+  const contents = 'export { parse } from "yaml";\n';
+  await build({
+    stdin: { contents, resolveDir: root },
+    outfile: join(root, "dist", "yaml.js"),
+    bundle: true,
+    format: "esm",
+    minify: true,
+  });
+  fs.writeFileSync(join(root, "dist", "yaml.d.ts"), contents);
+}
+
 /** dist/types, from the library's JSDoc. */
-export function buildTypes() {
+export async function buildTypes() {
+  await buildYaml();
   fs.rmSync(join(root, "dist", "types"), { recursive: true, force: true });
   runQuietly([...packageCommand("typescript", "tsc"), "--project", "tsconfig.types.json"]);
 }
@@ -94,7 +110,8 @@ export function vite(action) {
 }
 
 /** dist/web. It bundles dist/p2o.wasm, so build that first. */
-export function buildWeb() {
+export async function buildWeb() {
+  await buildYaml();
   run(vite("build"));
 }
 

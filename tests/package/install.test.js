@@ -101,10 +101,16 @@ describe("the tarball", () => {
       .trim()
       .replaceAll("package/", "")
       .split("\n");
-    for (const file of ["dist/p2o.wasm", "dist/types/browser.d.ts", "LICENSE", "NOTICE"])
+    for (const file of [
+      "dist/p2o.wasm",
+      "dist/yaml.js",
+      "dist/types/browser.d.ts",
+      "LICENSE",
+      "NOTICE",
+    ])
       assert.ok(files.includes(file), `${file} is missing`);
     const expected =
-      /^(wasm\/.*\.js|dist\/p2o\.wasm|dist\/types\/.*|package\.json|README.*|LICENSE|NOTICE)$/;
+      /^(wasm\/.*\.js|dist\/(p2o\.wasm|yaml\.js|types\/.*)|package\.json|README.*|LICENSE|NOTICE)$/;
     assert.deepEqual(
       files.filter((file) => !expected.test(file)),
       [],
