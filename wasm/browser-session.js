@@ -46,6 +46,7 @@ function browserPlatform() {
   return {
     open: async (item) => [await openData(/** @type {{ path: string, data: Blob }} */ (item), openBlob)],
     beside: () => [],
+    gunzip,
     store: async (chunks) => openBlob(await collect(chunks), "the expanded archive"),
     loadYaml: () => import("../dist/yaml.js"),
     checkUnchanged() {}, // The browser itself refuses to read a File that has changed.
@@ -97,6 +98,24 @@ function pagedBlobs(reader) {
     };
     return { size: blob.size, blob, read };
   };
+}
+
+/** @type {Platform["gunzip"]} */
+async function* gunzip(chunks) {
+  const iterator = chunks[Symbol.asyncIterator]();
+  const compressed = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await iterator.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+  });
+  const reader = compressed.pipeThrough(new DecompressionStream("gzip")).getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    reader.cancel().catch(() => {}); // It rejects with the error that is already on its way.
+  }
 }
 
 /**

@@ -125,6 +125,13 @@ export class NodePlatform {
   }
 
   /** @param {AsyncIterable<Uint8Array>} chunks */
+  async *gunzip(chunks) {
+    const [{ pipeline }, zlib] = await Promise.all([import("node:stream"), import("node:zlib")]);
+    // An error reaches the loop that reads the result, so the callback has nothing to do.
+    yield* pipeline(chunks, zlib.createGunzip({ chunkSize: 128 << 10 }), () => {});
+  }
+
+  /** @param {AsyncIterable<Uint8Array>} chunks */
   async store(chunks) {
     /** @type {Uint8Array[]} */
     const held = [];

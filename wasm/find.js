@@ -38,8 +38,20 @@ export function isCompanion(path) {
 }
 
 /** @param {string} name */
-export function stemOf(name) {
-  return name.replace(/\.(gz|tgz|zip)$/i, "").replace(/(?<=.)\.[a-z]+$/i, "");
+function stemOf(name) {
+  return name.replace(/(?<=.)\.[a-z]+$/i, "");
+}
+
+/**
+ * Names the output after what the user gave: the outermost folder or archive, or else the program.
+ * @param {InputFile} program
+ * @param {boolean} hasSiblings Whether other models come from the same place.
+ */
+export function outputName({ folder, name }, hasSiblings) {
+  const folders = folder.split("/").map((part) => part.replace(/(\.tar)?\.(tar|gz|tgz|zip)$/i, ""));
+  const parts = [...new Set([...folders, stemOf(name)])].filter(Boolean);
+  const stem = hasSiblings ? parts.join("-") : parts[0];
+  return `${stem.replace(/[\p{Cc}:*?"<>|]/gu, "_")}.onnx`;
 }
 
 /**

@@ -9,9 +9,9 @@ import {
   isProgram,
   mistakenProgram,
   modelFiles,
+  outputName,
   pairingNotices,
   pairUp,
-  stemOf,
   wantedWeights,
 } from "./find.js";
 
@@ -26,6 +26,7 @@ import {
  * @typedef {object} Platform
  * @property {(item: Item) => Promise<InputFile[]>} open A file, or all that a folder holds.
  * @property {(program: InputFile) => InputFile[]} beside The files near one that was given alone.
+ * @property {(chunks: AsyncIterable<Uint8Array<ArrayBuffer>>) => AsyncIterable<Uint8Array>} gunzip
  * @property {(chunks: AsyncIterable<Uint8Array>) => Promise<Storage>} store Keeps expanded data.
  * @property {() => Promise<{ parse: typeof import("yaml").parse }>} loadYaml
  * @property {() => void} checkUnchanged Throws if an input was modified since it was opened.
@@ -50,6 +51,7 @@ export class Session {
   /** What archives have taken so far, which the limits bound. */
   unpacked = { files: 0, bytes: 0, packedBytes: 0 };
   #controls;
+  #lastPause = Date.now();
 
   /**
    * @param {Core} core
@@ -141,13 +143,13 @@ export class Session {
   /**
    * The name under which the model refers to its second file.
    * @param {Plan} plan
-   * @param {string} [outputName]
+   * @param {string} [onnxName]
    */
-  dataFileName({ model, name }, outputName = name) {
+  dataFileName({ model, name }, onnxName = name) {
     const { linkWeights, externalData } = this.settings;
     const chosen = linkWeights || externalData;
     if (typeof chosen === "string") return chosen;
-    return linkWeights ? (model.weights?.name ?? wantedWeights(model.program)) : `${outputName}.data`;
+    return linkWeights ? (model.weights?.name ?? wantedWeights(model.program)) : `${onnxName}.data`;
   }
 
   /**
@@ -185,23 +187,29 @@ export class Session {
   }
 
   /**
-   * A function to call with each number of bytes written. Now and then it pauses and reports.
+   * A function to call with each number of bytes written.
    * @param {Segment[]} segments All that will be written.
    * @returns {(size: number) => Promise<void> | void}
    */
   writingProgress(segments) {
     const total = segments.reduce((sum, { size }) => sum + size, 0);
     let written = 0;
-    let lastPause = Date.now();
     this.progress({ stage: "writing", fraction: 0 });
     return (size) => {
       written += size;
-      const report = () => this.progress({ stage: "writing", fraction: written / total });
-      if (written === total) return report();
-      if (Date.now() - lastPause < PAUSE_INTERVAL_MS) return;
-      lastPause = Date.now();
-      return this.pause().then(report);
+      const progress = /** @type {const} */ ({ stage: "writing", fraction: written / total });
+      return written === total ? this.progress(progress) : this.pace(progress);
     };
+  }
+
+  /**
+   * For a long loop to call at every step: now and then it pauses and reports.
+   * @param {Progress} progress
+   */
+  pace(progress) {
+    if (Date.now() - this.#lastPause < PAUSE_INTERVAL_MS) return;
+    this.#lastPause = Date.now();
+    return this.pause().then(() => this.progress(progress));
   }
 
   /** Lets other events run, and stops if one of them has cancelled the call. */
@@ -257,10 +265,7 @@ export class Session {
     const model = weightFiles
       ? modelFiles(pair, weightFiles, commonFolder(weightFiles))
       : modelFiles(pair, files);
-    const [top = "", ...rest] = pair.program.path.split("/");
-    const parts = pairs.length > 1 ? [top, ...rest] : [top];
-    const stems = parts.map((part, index) => (index === 0 || index === rest.length ? stemOf(part) : part));
-    return { model, files, name: `${[...new Set(stems)].join("-")}.onnx` };
+    return { model, files, name: outputName(pair.program, pairs.length > 1) };
   }
 
   /** @param {Items} source */
@@ -339,9 +344,9 @@ export class Session {
         const message = `${archives[0].path} is inside more than ${depth - 1} other archives.`;
         throw failure("limit-exceeded", message, "Extract the model first.");
       }
-      const { unpack } = await import("./archives.js");
+      const { unpack } = await import("./archives/unpack.js");
       files = files.filter((file) => !isWanted(file));
-      for (const archive of archives) files = files.concat(await unpack(archive, this));
+      for (const archive of archives) files = files.concat(await unpack(archive, this, depth));
     }
   }
 }

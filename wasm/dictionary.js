@@ -1,0 +1,138 @@
+// The OCR dictionary, which runtimes read from the metadata key `character`, an entry per line.
+
+import { ConversionError, diagnostic, failure } from "./errors.js";
+
+/** @import { InputFile } from "./files.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Diagnostic, Tensor } from "./types.js" */
+
+const MAX_FILE_SIZE = 16 << 20;
+
+export class Dictionary {
+  /**
+   * @param {string} name
+   * @param {string[]} entries
+   */
+  constructor(name, entries) {
+    if (entries.every((entry) => entry === "")) throw unusable(name, "it has no entries");
+    const broken = entries.findIndex((entry) => /[\n\r\0]/.test(entry));
+    if (broken >= 0) throw unusable(name, `entry ${broken + 1} holds a line break or a NUL`);
+    this.name = name;
+    this.size = entries.length;
+    this.text = entries.join("\n");
+  }
+
+  /**
+   * A recogniser has a class for each entry, one for the blank and usually one for the space.
+   * @param {Tensor[]} outputs
+   * @returns {Diagnostic[]}
+   */
+  check(outputs = []) {
+    const classCounts = outputs
+      .filter(({ dtype, shape }) => dtype.includes("float") && shape?.length > 1)
+      .flatMap(({ shape }) => shape.slice(-1))
+      .filter((size) => typeof size === "number");
+    const fits = (/** @type {number} */ count) => [1, 2].includes(count - this.size);
+    if (classCounts.length === 0 || classCounts.some(fits)) return [];
+    const classes = Math.max(...classCounts);
+    return [
+      diagnostic(
+        "warning",
+        "dictionary-size",
+        `The dictionary ${this.name} has ${this.size} entries, but the model has ${classes} classes.`,
+        "There are usually two classes more than entries. Give the model's own dictionary.",
+      ),
+    ];
+  }
+}
+
+/**
+ * The dictionary that the options name, or else the one in the model's inference.yml.
+ * @param {Session} session
+ * @param {InputFile} [configuration]
+ */
+export async function findDictionary(session, configuration) {
+  const { dictionary, metadata } = session.settings;
+  if (Array.isArray(dictionary)) return new Dictionary("dictionary", dictionary);
+  if (dictionary) return readGiven(session, await session.platform.open(dictionary));
+  if (!configuration || metadata.some(([key]) => key === "character")) return null;
+  try {
+    configuration.kind = "configuration";
+    return await readConfiguration(session, configuration, textOf(configuration));
+  } catch (error) {
+    // Nobody asked for this dictionary, so the model converts without it.
+    if (!(error instanceof ConversionError)) throw error;
+    const { message } = error.diagnostics[0];
+    const advice = "It was left out. To embed one, use --dictionary (the `dictionary` option).";
+    session.diagnostics.push(diagnostic("warning", "bad-dictionary", message, advice));
+    return null;
+  }
+}
+
+/**
+ * @param {Session} session
+ * @param {InputFile[]} files
+ */
+async function readGiven(session, files) {
+  const [file] = files;
+  if (files.length !== 1) throw failure("bad-dictionary", "The dictionary is a folder, not a file.");
+  const text = textOf(file);
+  if (/\.ya?ml$/i.test(file.name) || /^PostProcess:/m.test(text)) {
+    const dictionary = await readConfiguration(session, file, text);
+    if (!dictionary) throw unusable(file.path, "it has no list at PostProcess.character_dict");
+    return dictionary;
+  }
+  const kind = session.core.sniff(file);
+  if (kind === "git-lfs-pointer") throw unusable(file.path, "it is a Git LFS pointer");
+  if (/^\s*<!doctype html/i.test(text)) throw unusable(file.path, "it is a web page");
+  const lines = text.split(/\r*\n|\r/);
+  if (lines.at(-1) === "") lines.pop();
+  return new Dictionary(file.path, lines);
+}
+
+/**
+ * @param {Session} session
+ * @param {InputFile} file
+ * @param {string} text
+ */
+async function readConfiguration(session, file, text) {
+  if (!/\bcharacter_dict["']?\s*:/.test(text)) return null;
+  const { parse } = await session.platform.loadYaml();
+  let entries;
+  try {
+    // Under the failsafe schema 0, no and ~ are text, as a dictionary means them.
+    const settings = /** @type {const} */ ({ schema: "failsafe", logLevel: "error", uniqueKeys: false });
+    entries = parse(text.replace(/\r\n?/g, "\n"), settings)?.PostProcess?.character_dict;
+  } catch (error) {
+    const cause = String(/** @type {Error} */ (error).message).split(/:?\n/)[0];
+    throw unusable(file.path, `it is not valid YAML (${cause})`);
+  }
+  // A formula recogniser keeps its tokenizer under the same key.
+  if (!Array.isArray(entries)) return null;
+  const odd = entries.findIndex((entry) => typeof entry !== "string");
+  if (odd >= 0) throw unusable(file.path, `entry ${odd + 1} is not text; it may need quotes`);
+  return new Dictionary(file.path, entries);
+}
+
+/** @param {InputFile} file */
+function textOf(file) {
+  if (file.size > MAX_FILE_SIZE) {
+    throw unusable(file.path, `it is larger than ${MAX_FILE_SIZE >> 20} MiB`);
+  }
+  const bytes = file.bytes();
+  const mark = (bytes[0] << 8) | bytes[1];
+  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw unusable(file.path, "it is not UTF-8 text; save it as UTF-8");
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} cause
+ */
+function unusable(name, cause) {
+  return failure("bad-dictionary", `Cannot take a dictionary from ${name}: ${cause}.`);
+}
