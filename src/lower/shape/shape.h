@@ -1,0 +1,33 @@
+/* What the lowerings of operators that move elements share. */
+#ifndef P2O_LOWER_SHAPE_SHAPE_H
+#define P2O_LOWER_SHAPE_SHAPE_H
+
+#include "ir/indexing.h"
+#include "lower/lowering.h"
+
+/* The length of a vector, which is at most a number for each side of each axis. */
+int length_of(Builder *b, Value *vector);
+/* Puts `fallback`, a scalar or a vector of the same length, where `sizes` has -1. */
+Value *or_else(Builder *b, Value *sizes, Value *fallback);
+/* Like `concat`, but leaves out the parts that are known to be empty, as Paddle does. */
+Value *concat_filled(Builder *b, Values parts, int axis);
+/* Expands all of them to one shape. */
+Values broadcast_all(Builder *b, Values values);
+/* Drops or adds leading axes of size 1. */
+Value *with_exact_rank(Builder *b, Value *x, int rank);
+/* The coordinates of the elements that are not zero, a row for each axis. */
+Value *nonzero(Builder *b, Value *x);
+/* For each of `values`, how many along the last axis of `sorted` come before it. */
+Value *count_before(Builder *b, Value *sorted, Value *values, bool counts_equal);
+
+extern const Lowering diagonal_lowerings[];
+extern const Lowering gather_lowerings[];
+extern const Lowering join_lowerings[];
+extern const Lowering pad_lowerings[];
+extern const Lowering repeat_lowerings[];
+extern const Lowering reshape_lowerings[];
+extern const Lowering scatter_lowerings[];
+extern const Lowering slice_lowerings[];
+extern const Lowering sort_lowerings[];
+
+#endif

@@ -1,0 +1,91 @@
+/* Operators that order or search. */
+#include "lower/shape/shape.h"
+
+/* Gives the values and their indices. Without `k`, it sorts the whole axis. */
+static void give_top(Builder *b, const Op *op, Value *k, bool largest)
+{
+    Value *x = arg(b, op, "x");
+    int axis = arg_axis(b, op, "axis", x->rank, -1);
+    Values top = VALUES(x, int_scalar(b, 0));
+    if (x->rank > 0)
+        top = top_k(b, x, k ? k : size_of(b, x, axis), axis, largest);
+    for (int i = 0; i < top.n; i++)
+        result(b, op, i, top.v[i]);
+}
+
+static void lower_top_k(Builder *b, const Op *op)
+{
+    Value *k = arg_scalar(b, op, "k", I64, 1);
+    give_top(b, op, k, arg_bool(b, op, "largest", true));
+}
+
+static void lower_argsort(Builder *b, const Op *op)
+{
+    give_top(b, op, NULL, arg_bool(b, op, "descending", false));
+}
+
+static void lower_kthvalue(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    int axis = arg_axis(b, op, "axis", x->rank, -1);
+    int64_t k = arg_int(b, op, "k", 1);
+    bool keep_dim = arg_bool(b, op, "keepdim", false) && x->rank > 0;
+    REQUIRE(b, k > 0, "k must be positive");
+    Values top = top_k(b, x->rank ? x : as_vector(b, x), int_scalar(b, k), axis, false);
+    for (int i = 0; i < top.n; i++)
+        result(b, op, i,
+               gather(b, top.v[i], keep_dim ? VECTOR(b, k - 1) : int_scalar(b, k - 1), axis));
+}
+
+static void lower_searchsorted(Builder *b, const Op *op)
+{
+    Value *sorted = arg(b, op, "sorted_sequence");
+    Value *values = arg(b, op, "values");
+    if (sorted->dtype != values->dtype) {
+        DType common = is_float(sorted->dtype) || is_float(values->dtype) ? F64 : I64;
+        sorted = cast(b, sorted, common);
+        values = cast(b, values, common);
+    }
+    Value *places = count_before(b, sorted, values, arg_bool(b, op, "right", false));
+    if (is_float(values->dtype)) {
+        /* Paddle puts NaN and both infinities last. Only they differ from themselves by NaN. */
+        Value *is_odd = unary(b, OP_IsNaN, sub(b, values, values));
+        places = where(b, is_odd, cast(b, size_of(b, sorted, -1), I32), places);
+    }
+    result(b, op, 0, cast(b, places, arg_bool(b, op, "out_int32", false) ? I32 : I64));
+}
+
+/* The results are the values, their first places, each element's value, and the counts. */
+static void lower_unique(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    Ints axes = arg_axes(b, op, "axis", x);
+    DType index_type = arg_dtype(b, op, "dtype", I64);
+    int axis = axes.n ? (int)axes.v[0] : 0;
+    Value *items = axes.n && x->rank ? x : as_vector(b, x);
+    items = cast(b, items, is_float(x->dtype) ? x->dtype : I64);
+
+    Dim count = new_symbol(b);
+    Ints dims = ints_copy(b->ctx, dims_of(items));
+    dims.v[axis] = count;
+    Values outputs =
+        VALUES(new_value(b, items->dtype, dims), new_value(b, I64, INTS(count)),
+               new_value(b, I64, INTS(items->dims[axis])), new_value(b, I64, INTS(count)));
+    Attrs attrs = ATTRS(attr_int("sorted", arg_bool(b, op, "is_sorted", !is_legacy(op))),
+                        attr_int("axis", axis));
+    attrs.n -= items->rank == 1; /* much faster without an axis */
+    emit_given(b, OP_Unique, VALUES(items), attrs, outputs);
+    for (int i = 0; i < outputs.n; i++)
+        result(b, op, i, cast(b, outputs.v[i], i == 0 ? x->dtype : index_type));
+}
+
+const Lowering sort_lowerings[] = {
+    {lower_top_k, .pir = "topk(x, k)", .legacy = "top_k|top_k_v2(x, k=K|k) Out Indices",
+     .ignore = "sorted"},
+    {lower_argsort, .pir = "argsort(x)", .legacy = "argsort(x) Out Indices", .ignore = "stable"},
+    {lower_kthvalue, .pir = "kthvalue(x)", .legacy = "kthvalue(x) Out Indices"},
+    {lower_searchsorted, .both = "searchsorted(sorted_sequence, values)"},
+    {lower_unique, .pir = "unique(x)", .legacy = "unique(x) Out Indices Index Counts",
+     .ignore = "return_index return_inverse return_counts"},
+    {0},
+};
