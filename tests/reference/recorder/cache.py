@@ -1,4 +1,4 @@
-"""Where Paddle's answers are kept between runs. Every name is a hash of what the answer rests on."""
+"""Where Paddle's answers are kept. Every name is a hash of what the answer rests on."""
 
 from __future__ import annotations
 

@@ -54,7 +54,7 @@ def _parameters(case: Case) -> dict[str, Any]:
 
 
 def _set_weights(case: Case, names: list[str], tensor_of: Callable[[str], Any]) -> None:
-    """Give weights their values, and vary what a layer set to one number, which would hide faults."""
+    """Give weights their values, and vary any that is all one number, which hides faults."""
     given = _arrays(case, "weight")
     for name in names:
         tensor = tensor_of(name)

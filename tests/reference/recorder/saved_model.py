@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,8 @@ from paddle.base.proto import framework_pb2
 import paddle
 from recorder.raw_operator import GIVEN_ATTRIBUTES
 
-IS_PIR = os.environ.get("FLAGS_enable_pir_api") == "1"
+_PIR_FLAG = "FLAGS_enable_pir_api"
+IS_PIR = bool(paddle.base.framework.get_flags(_PIR_FLAG)[_PIR_FLAG])
 PROGRAM_SUFFIX = ".json" if IS_PIR else ".pdmodel"
 
 Edit = Callable[[Any], None] | None
@@ -67,7 +67,7 @@ def with_lod(array: np.ndarray, lengths: Any) -> Any:
 
 
 def run(prefix: Path, feeds: list[dict[str, Any]]) -> list[list[np.ndarray]]:
-    """The saved files' outputs for each feed. Each run loads them anew, as some write to weights."""
+    """The saved files' outputs for each feed. Each run reloads them, as some write to weights."""
     results = []
     for feed in feeds:
         with paddle.static.scope_guard(paddle.static.Scope()):

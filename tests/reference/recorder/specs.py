@@ -77,7 +77,7 @@ def generator(seed: str) -> np.random.RandomState:
 
 
 def V(*runs: Any, dtype: str | None = None, **more: Any) -> T:
-    """A tensor of given values, one argument per run. Sizes that differ between runs are dynamic."""
+    """A tensor of given values, an argument per run. Sizes that differ between runs are dynamic."""
     if isinstance(runs[-1], str):
         *runs, dtype = runs
     if dtype is None:
