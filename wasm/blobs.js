@@ -61,7 +61,12 @@ export async function convertToBlobs(session, source) {
   if (data.length > 0) {
     externalData.push({ path, data: await join(session, plan, DATA_FILE, data, advance) });
   }
-  return { onnx, name: plan.name, externalData, report: /** @type {Report} */ (session.report(plan)) };
+  return {
+    onnx,
+    name: plan.name,
+    externalData,
+    report: /** @type {Report} */ (session.report(plan)),
+  };
 }
 
 /**

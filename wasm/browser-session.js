@@ -44,7 +44,9 @@ function browserPlatform() {
   const { FileReaderSync } = /** @type {{ FileReaderSync?: SyncReader }} */ (globalThis);
   const openBlob = FileReaderSync ? pagedBlobs(new FileReaderSync()) : loadBlob;
   return {
-    open: async (item) => [await openData(/** @type {{ path: string, data: Blob }} */ (item), openBlob)],
+    open: async (item) => [
+      await openData(/** @type {{ path: string, data: Blob }} */ (item), openBlob),
+    ],
     beside: () => [],
     gunzip,
     store: async (chunks) => openBlob(await collect(chunks), "the expanded archive"),

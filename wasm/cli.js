@@ -34,7 +34,12 @@ const ACTIONS = {
       onProgress: quiet ? undefined : progressBar(),
     };
     const conversion = await withSession(options, (session, platform) =>
-      convertToFiles(session, platform, sourceOf(command), (name) => output ?? beside(files[0], name)),
+      convertToFiles(
+        session,
+        platform,
+        sourceOf(command),
+        (name) => output ?? beside(files[0], name),
+      ),
     );
     const { report, outputPath, dataPath } = conversion;
     report.diagnostics.push(...notices);

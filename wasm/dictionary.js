@@ -75,7 +75,8 @@ export async function findDictionary(session, configuration) {
  */
 async function readGiven(session, files) {
   const [file] = files;
-  if (files.length !== 1) throw failure("bad-dictionary", "The dictionary is a folder, not a file.");
+  if (files.length !== 1)
+    throw failure("bad-dictionary", "The dictionary is a folder, not a file.");
   const text = textOf(file);
   if (/\.ya?ml$/i.test(file.name) || /^PostProcess:/m.test(text)) {
     const dictionary = await readConfiguration(session, file, text);
@@ -101,7 +102,11 @@ async function readConfiguration(session, file, text) {
   let entries;
   try {
     // Under the failsafe schema 0, no and ~ are text, as a dictionary means them.
-    const settings = /** @type {const} */ ({ schema: "failsafe", logLevel: "error", uniqueKeys: false });
+    const settings = /** @type {const} */ ({
+      schema: "failsafe",
+      logLevel: "error",
+      uniqueKeys: false,
+    });
     entries = parse(text.replace(/\r\n?/g, "\n"), settings)?.PostProcess?.character_dict;
   } catch (error) {
     const cause = String(/** @type {Error} */ (error).message).split(/:?\n/)[0];

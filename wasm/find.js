@@ -123,7 +123,9 @@ export function pairUp(files) {
       }
     }
   }
-  return programs.map((program) => pairs.get(program) ?? { program, weights: null, guessed: false });
+  return programs.map(
+    (program) => pairs.get(program) ?? { program, weights: null, guessed: false },
+  );
 }
 
 /**
@@ -131,7 +133,8 @@ export function pairUp(files) {
  * @param {boolean} byName Whether they all share the program's name, and so differ by extension.
  */
 function onlyWeights(offers, byName) {
-  const best = byName && offers.length > 1 ? offers.filter((f) => WEIGHTS_NAME.test(f.name)) : offers;
+  const best =
+    byName && offers.length > 1 ? offers.filter((f) => WEIGHTS_NAME.test(f.name)) : offers;
   return best.length === 1 ? best[0] : null;
 }
 

@@ -168,7 +168,8 @@ export class Session {
       settings: { ...this.settings, metadata },
       dataFileName,
       // The writing that takes time comes later, when the segments are copied.
-      onProgress: ({ stage, fraction }) => stage !== "writing" && this.progress({ stage, fraction }),
+      onProgress: ({ stage, fraction }) =>
+        stage !== "writing" && this.progress({ stage, fraction }),
     });
     if (!succeeded) throw this.failure(plan);
   }
@@ -292,7 +293,11 @@ export class Session {
       const combined = weightFiles.filter((file) => file.kind === "weights");
       const [weights = null, other] = combined.length > 0 ? combined : weightFiles;
       if (!weights) throw failure("missing-weights", "The weights that were given hold no file.");
-      pairs = pairs.map(({ program }) => ({ program, weights: other ? null : weights, guessed: false }));
+      pairs = pairs.map(({ program }) => ({
+        program,
+        weights: other ? null : weights,
+        guessed: false,
+      }));
     }
     return { pairs, files, weightFiles };
   }
@@ -354,7 +359,8 @@ export class Session {
 /** @param {InputFile[]} files */
 function commonFolder(files) {
   let folder = files[0].folder;
-  while (!files.every(({ path }) => path.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, "");
+  while (!files.every(({ path }) => path.startsWith(folder)))
+    folder = folder.replace(/[^/]*\/$/, "");
   return folder;
 }
 

@@ -19,7 +19,8 @@ export function* tarEntries(archive) {
     if (position + BLOCK > archive.size) throw damaged(archive, "it is cut short");
     const header = archive.bytes(position, BLOCK);
     if (header.every((byte) => byte === 0)) return;
-    if (!hasValidChecksum(header)) throw damaged(archive, `the header at byte ${position} is wrong`);
+    if (!hasValidChecksum(header))
+      throw damaged(archive, `the header at byte ${position} is wrong`);
 
     const type = String.fromCharCode(header[156] || 0x30);
     const isExtension = "xgLK".includes(type);
@@ -28,7 +29,8 @@ export function* tarEntries(archive) {
     const stated = paxSize === undefined ? numberOf(header.subarray(124, 136)) : Number(paxSize);
     const size = "123456".includes(type) ? 0 : stated;
     const offset = position + BLOCK;
-    if (!Number.isSafeInteger(size) || size < 0) throw damaged(archive, `${name} has no valid size`);
+    if (!Number.isSafeInteger(size) || size < 0)
+      throw damaged(archive, `${name} has no valid size`);
     if (offset + size > archive.size) throw damaged(archive, `it is cut short inside ${name}`);
     position = offset + Math.ceil(size / BLOCK) * BLOCK;
 

@@ -32,7 +32,8 @@ export async function parseCommand(words) {
   const options = {};
   for (const [flag, values] of flags) {
     const kind = OPTION_FLAGS[flag];
-    if (kind) options[optionName(flag)] = kind === "repeated" ? values : kind === "switch" || values[0];
+    if (kind)
+      options[optionName(flag)] = kind === "repeated" ? values : kind === "switch" || values[0];
   }
   if (flags.has("outputs")) options.outputs = flags.get("outputs")?.join(",");
   if (flags.has("no-dictionary")) options.dictionary = false;

@@ -37,7 +37,8 @@ function unexpected(token) {
  */
 function readValue(tokens, depth) {
   const token = tokens.pop();
-  if (token === undefined || /^[\]}),:'"]$/.test(token) || depth > MAX_DEPTH) throw unexpected(token);
+  if (token === undefined || /^[\]}),:'"]$/.test(token) || depth > MAX_DEPTH)
+    throw unexpected(token);
   const closer = CLOSERS.get(token);
   if (!closer) {
     if (/^['"]/.test(token)) return token.slice(1, -1).replace(/\\([\\'"])/g, "$1");

@@ -36,7 +36,8 @@ function field(label, values) {
 /** @param {BaseReport} report */
 function modelLines({ format, paddleVersion, pirVersion, inputs, outputs }) {
   const legacy = `legacy program${paddleVersion ? `, Paddle ${paddleVersion}` : ""}`;
-  const tensors = (/** @type {typeof inputs} */ list) => list.map((t) => `${t.name}  ${typeText(t)}`);
+  const tensors = (/** @type {typeof inputs} */ list) =>
+    list.map((t) => `${t.name}  ${typeText(t)}`);
   return [
     ...field("format", [format === "pir" ? `PIR program, version ${pirVersion}` : legacy]),
     ...field("inputs", tensors(inputs)),
@@ -56,7 +57,9 @@ export function conversionLines({ outputPath, dataPath, report }, sizeOf) {
     ...field("opset", [`${report.opset} (IR version ${report.irVersion})`]),
     ...field("nodes", [`${counts.onnxNodes}, from ${counts.paddleOperators} Paddle operators`]),
     ...field("dictionary", files.dictionary ? [`from ${files.dictionary}`] : []),
-    ...[outputPath, dataPath ?? []].flat().map((path) => `Wrote ${path} (${sizeText(sizeOf(path))})`),
+    ...[outputPath, dataPath ?? []]
+      .flat()
+      .map((path) => `Wrote ${path} (${sizeText(sizeOf(path))})`),
   ];
   if (dataFile) {
     lines.push(`The weights are in ${dataFile}. Keep the two files together, and keep that name.`);

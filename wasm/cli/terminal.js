@@ -25,7 +25,8 @@ function escapeUnsafe(text) {
 function writerFor(descriptor) {
   /** @type {NodeJS.WriteStream | null} */
   let stream = null;
-  const openStream = () => (descriptor === STDOUT ? process.stdout : process.stderr).on("error", fail);
+  const openStream = () =>
+    (descriptor === STDOUT ? process.stdout : process.stderr).on("error", fail);
   const fail = (/** @type {NodeJS.ErrnoException} */ error) => {
     // A reader such as `head` may leave early. Any other loss of output is a failure.
     if (error.code !== "EPIPE" && descriptor === STDOUT) process.exitCode = 1;
