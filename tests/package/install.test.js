@@ -51,13 +51,15 @@ function pathWithOnlyNode() {
   return folder;
 }
 
-async function assertRuns(onnx) {
+async function assertMatchesPaddle(onnx) {
+  const sample = join(root, "tests", "fixtures", "shapes", "sample.json");
+  const { input, output } = JSON.parse(fs.readFileSync(sample, "utf8"));
   const session = await ort.InferenceSession.create(onnx);
-  const [{ name, shape }] = session.inputMetadata;
-  const dims = shape.map((size) => (typeof size === "number" ? size : 1));
-  const data = new Float32Array(dims.reduce((a, b) => a * b)).fill(0.5);
-  const [output] = Object.values(await session.run({ [name]: new ort.Tensor(data, dims) }));
-  assert.ok(output.size > 0 && output.data.every(Number.isFinite));
+  const feeds = { [input.name]: new ort.Tensor("float32", input.data, input.shape) };
+  const [actual] = Object.values(await session.run(feeds));
+  assert.deepEqual(actual.dims, output.shape);
+  for (const [index, expected] of output.data.entries())
+    assert.ok(Math.abs(actual.data[index] - expected) <= 1e-5 + 1e-4 * Math.abs(expected));
 }
 
 const importingScript = `
@@ -82,7 +84,7 @@ async function assertInstallWorks(name, source, environment) {
   assert.ok(inProject(...npx, "--version").includes(version));
   inProject(...npx, example, "--output", "command.onnx");
   const onnx = fs.readFileSync(join(folder, "command.onnx"));
-  await assertRuns(onnx);
+  await assertMatchesPaddle(onnx);
 
   fs.writeFileSync(join(folder, "main.js"), importingScript);
   const printed = inProject("node", "main.js", example);
