@@ -1,0 +1,265 @@
+#include "ir/sampling.h"
+
+#include <float.h>
+
+/* Pooling. A box is reduced one axis at a time. */
+
+Windows sliding_windows(Builder *b, Value *size, Value *count, int64_t length, int64_t stride,
+                        Value *before)
+{
+    Value *starts = sub(b, times(b, iota(b, count), (double)stride), before);
+    Value *ends = plus(b, starts, (double)length);
+    return (Windows){
+        .starts = maximum(b, starts, int_scalar(b, 0)),
+        .ends = minimum(b, ends, size),
+        .longest = int_scalar(b, length),
+        .divisors = sub(b, minimum(b, ends, add(b, size, before)), starts),
+    };
+}
+
+static Value *as_column(Builder *b, Value *vector)
+{
+    return unsqueeze(b, vector, INTS(1));
+}
+
+/* [windows, longest] */
+static Value *window_indices(Builder *b, const Windows *windows)
+{
+    return add(b, as_column(b, windows->starts), iota(b, windows->longest));
+}
+
+/* Replaces an axis with [windows, longest]. A short window repeats its last element. */
+static Value *window_elements(Builder *b, Value *x, int axis, const Windows *windows)
+{
+    Value *last = as_column(b, plus(b, windows->ends, -1));
+    Value *indices = minimum(b, window_indices(b, windows), last);
+    return gather(b, x, windows->may_be_empty ? maximum(b, indices, int_scalar(b, 0)) : indices,
+                  axis);
+}
+
+Value *average_of_windows(Builder *b, Value *image, const Windows *windows)
+{
+    for (int axis = 2; axis < image->rank; axis++, windows++) {
+        Value *inside = less(b, window_indices(b, windows), as_column(b, windows->ends));
+        Value *divisors =
+            windows->divisors ? windows->divisors : sub(b, windows->ends, windows->starts);
+        Value *weights =
+            divide(b, cast(b, inside, image->dtype), as_column(b, cast(b, divisors, image->dtype)));
+        weights = unsqueeze(b, weights, ints_range(b->ctx, 2, image->rank - axis + 1));
+        Value *terms = mul(b, window_elements(b, image, axis, windows), weights);
+        image = reduce(b, OP_ReduceSum, terms, INTS(axis + 1), false);
+    }
+    return image;
+}
+
+/* The last axis goes first, so that the first maximum is the first in row-major order. */
+Value *max_of_windows(Builder *b, Value *image, const Windows *windows, Value **positions)
+{
+    for (int axis = image->rank - 1; axis >= 2; axis--) {
+        const Windows *along = &windows[axis - 2];
+        Value *elements = window_elements(b, image, axis, along);
+        image = reduce(b, OP_ReduceMax, elements, INTS(axis + 1), false);
+        if (positions) {
+            Value *best = arg_extreme(b, OP_ArgMax, elements, axis + 1, true);
+            Value *labels = window_elements(b, *positions, axis, along);
+            *positions = squeeze(b, gather_elements(b, labels, best, axis + 1), INTS(axis + 1));
+        }
+        if (!along->may_be_empty)
+            continue;
+        Value *filled = along_axis(b, less(b, along->starts, along->ends), axis, image->rank);
+        image = where(b, filled, image, scalar_like(b, image, -FLT_MAX));
+        if (positions)
+            *positions = where(b, filled, *positions, int_scalar(b, -1));
+    }
+    return image;
+}
+
+Value *positions_in(Builder *b, Value *x, int first)
+{
+    Value *flat = iota(b, size_product(b, x, first, x->rank));
+    return expand(b, reshape(b, flat, sizes_of(b, x, first, x->rank)), shape_of(b, x));
+}
+
+/* Resizing */
+
+static Value *at_least(Builder *b, Value *x, double low)
+{
+    return clip(b, x, scalar_like(b, x, low), NULL);
+}
+
+static Value *between_0_and(Builder *b, Value *x, Value *high)
+{
+    return minimum(b, at_least(b, x, 0), high);
+}
+
+static Value *spatial_sizes(Builder *b, Value *image, DType dtype)
+{
+    return cast(b, sizes_of(b, image, 2, image->rank), dtype);
+}
+
+Value *scaled_sizes(Builder *b, Value *image, Value *scales)
+{
+    return cast(b, mul(b, spatial_sizes(b, image, F32), scales), I64);
+}
+
+/* How far the source coordinate moves from one output element to the next, on each axis. */
+static Value *source_steps(Builder *b, Value *image, Resizing how)
+{
+    Value *from = spatial_sizes(b, image, F32);
+    Value *to = cast(b, how.sizes, F32);
+    if (how.alignment == ALIGN_CORNERS)
+        return divide(b, plus(b, from, -1), at_least(b, plus(b, to, -1), 1));
+
+    Value *one = scalar(b, F32, 1);
+    Value *steps = divide(b, from, to);
+    if (how.scales) {
+        /* When no size changes, Paddle copies the image whatever the scales are. */
+        Value *change = reduce(b, OP_ReduceMax, unary(b, OP_Abs, sub(b, from, to)), INTS(0), true);
+        steps = where(b, less(b, change, one), steps, divide(b, one, how.scales));
+    }
+    /* Paddle gives an axis of one element the step 0. */
+    return how.alignment == HALF_PIXEL ? mul(b, steps, clip(b, plus(b, to, -1), NULL, one)) : steps;
+}
+
+/* The cubic convolution kernel with A = -0.75, at a distance of at most 1 or else of 1 to 2. */
+static Value *cubic_weight(Builder *b, Value *distance, bool is_near)
+{
+    static const double polynomials[][4] = {{-0.75, 3.75, -6, 3}, {1.25, -2.25, 0, 1}};
+    const double *coefficients = polynomials[is_near];
+    Value *weight = scalar_like(b, distance, coefficients[0]);
+    for (int i = 1; i < 4; i++)
+        weight = plus(b, mul(b, weight, distance), coefficients[i]);
+    return weight;
+}
+
+static Value *interpolate_axis(Builder *b, Value *x, int axis, Value *source, bool is_cubic)
+{
+    Value *last = plus(b, cast(b, size_of(b, x, axis), F32), -1);
+    Value *below = unary(b, OP_Floor, source);
+    Value *fraction = cast(b, sub(b, source, below), x->dtype);
+    Value *sum = NULL;
+    for (int tap = is_cubic ? -1 : 0; tap <= (is_cubic ? 2 : 1); tap++) {
+        Value *weight = tap == 1 ? fraction : number_minus(b, 1, fraction);
+        if (is_cubic) {
+            Value *distance = tap > 0 ? number_minus(b, tap, fraction) : plus(b, fraction, -tap);
+            weight = cubic_weight(b, distance, tap == 0 || tap == 1);
+        }
+        Value *indices = cast(b, between_0_and(b, plus(b, below, tap), last), I64);
+        Value *term = mul(b, gather(b, x, indices, axis), along_axis(b, weight, axis, x->rank));
+        sum = sum ? add(b, sum, term) : term;
+    }
+    return sum;
+}
+
+/* Gathering along the last axis costs the most, so it goes first, while the image is small. */
+Value *resize_by_gathers(Builder *b, Value *image, Resizing how)
+{
+    Value *steps = source_steps(b, image, how);
+    for (int axis = image->rank - 1; axis >= 2; axis--) {
+        double offset = how.alignment == HALF_PIXEL ? 0.5 : 0;
+        Value *target = cast(b, iota(b, item_of(b, how.sizes, axis - 2)), F32);
+        Value *source = mul(b, plus(b, target, offset), pick(b, steps, 0, axis - 2));
+        source = plus(b, source, -offset);
+        if (how.interpolation != NEAREST) {
+            image = interpolate_axis(b, image, axis, source, how.interpolation == CUBIC);
+            continue;
+        }
+        /* The float just under a half, so that the sum cannot round up to the next integer. */
+        if (how.alignment == ALIGN_CORNERS)
+            source = plus(b, source, 0.5 - FLT_EPSILON / 4);
+        image = gather(b, image, cast(b, source, I64), axis);
+    }
+    return image;
+}
+
+/* Sampling at a grid */
+
+/* From [-1, 1] to pixels, folded into the image unless zeros lie outside. */
+static Value *grid_pixels(Builder *b, Value *coordinates, Value *size, GridSampling how)
+{
+    double margin = how.align_corners ? 0 : 0.5;
+    Value *last = plus(b, size, -1);
+    Value *span = how.align_corners ? last : size;
+    Value *pixels = plus(b, mul(b, plus(b, coordinates, 1), times(b, span, 0.5)), -margin);
+    if (how.outside == OUTSIDE_REFLECTION) {
+        Value *period = at_least(b, times(b, span, 2), 1);
+        Value *distance = unary(b, OP_Abs, plus(b, pixels, margin));
+        Value *periods = unary(b, OP_Floor, divide(b, distance, period));
+        Value *rest = sub(b, distance, mul(b, periods, period));
+        pixels = plus(b, minimum(b, rest, sub(b, period, rest)), -margin);
+    }
+    return how.outside == OUTSIDE_ZEROS ? pixels : between_0_and(b, pixels, last);
+}
+
+static Value *nearest_pixels(Builder *b, Value *pixels, bool halves_to_even)
+{
+    if (halves_to_even)
+        return unary(b, OP_Round, pixels);
+    double under_half = 0.5 - (pixels->dtype == F64 ? DBL_EPSILON : FLT_EPSILON) / 4;
+    Value *magnitude = unary(b, OP_Floor, plus(b, unary(b, OP_Abs, pixels), under_half));
+    return mul(b, magnitude, unary(b, OP_Sign, pixels));
+}
+
+/* One gather fetches all the neighbours: each spatial axis adds a leading axis for its two. */
+Value *sample_by_gathers(Builder *b, Value *image, Value *grid, GridSampling how)
+{
+    int rank = image->rank;
+    Value *rows = along_axis(b, iota(b, size_of(b, image, 0)), 0, rank - 1);
+    Value *weights = NULL;
+    for (int axis = 2; axis < rank; axis++) {
+        Value *size = cast(b, size_of(b, image, axis), grid->dtype);
+        Value *pixels = grid_pixels(b, pick(b, grid, -1, rank - 1 - axis), size, how);
+        Value *taps;
+        if (how.interpolation == NEAREST) {
+            taps = nearest_pixels(b, pixels, how.halves_to_even);
+        } else {
+            Value *both = float_vector(b, grid->dtype, FLOATS(0, 1));
+            taps = add(b, unary(b, OP_Floor, pixels), along_axis(b, both, 0, rank + axis - 2));
+        }
+        Value *inside = between_0_and(b, taps, plus(b, size, -1));
+        Value *overshoot = unary(b, OP_Abs, sub(b, taps, inside));
+        Value *weight = at_least(b, number_minus(b, 1, overshoot), 0);
+        if (how.interpolation != NEAREST)
+            weight = mul(b, weight, number_minus(b, 1, unary(b, OP_Abs, sub(b, pixels, taps))));
+        weights = weights ? mul(b, weights, weight) : weight;
+        rows = add(b, mul(b, rows, size_of(b, image, axis)), cast(b, inside, I64));
+    }
+    Value *table =
+        emit(b, OP_Flatten, VALUES(move_axis(b, image, 1, -1)), ATTRS(attr_int("axis", rank - 1)));
+    Value *terms = mul(b, gather(b, table, rows, 0), unsqueeze(b, weights, INTS(weights->rank)));
+    Value *sum = reduce(b, OP_ReduceSum, terms, ints_range(b->ctx, 0, terms->rank - rank), false);
+    return move_axis(b, sum, -1, 1);
+}
+
+Value *shuffle_channels(Builder *b, Value *image, Value *rows)
+{
+    Value *columns = divide(b, size_of(b, image, 1), rows);
+    Value *order = reshape(b, iota(b, size_of(b, image, 1)), SHAPE(b, rows, columns));
+    return gather(b, image, as_vector(b, swap_axes(b, order, 0, 1)), 1);
+}
+
+/* Normalizing */
+
+/* Pow and Div make the pattern that runtimes fuse back into a layer normalization. */
+Moments moments_of(Builder *b, Value *x, Ints axes, double epsilon)
+{
+    Value *mean = reduce(b, OP_ReduceMean, x, axes, true);
+    Value *centered = sub(b, x, mean);
+    Value *variance = reduce(b, OP_ReduceMean, with_number(b, OP_Pow, centered, 2), axes, true);
+    Value *deviation = unary(b, OP_Sqrt, plus(b, variance, epsilon));
+    return (Moments){mean, variance, divide(b, centered, deviation)};
+}
+
+static Value *apply_along(Builder *b, OnnxOp op, Value *x, Value *operand, int axis)
+{
+    if (!operand)
+        return x;
+    operand = cast(b, operand, x->dtype);
+    return binary(b, op, x,
+                  axis < 0 ? operand : along_axis(b, as_vector(b, operand), axis, x->rank));
+}
+
+Value *scale_and_shift(Builder *b, Value *x, Value *scale, Value *bias, int axis)
+{
+    return apply_along(b, OP_Add, apply_along(b, OP_Mul, x, scale, axis), bias, axis);
+}

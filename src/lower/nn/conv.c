@@ -1,0 +1,129 @@
+/* Convolutions. A row's variant is its number of spatial axes. */
+#include "lower/nn/nn.h"
+
+typedef struct {
+    Value *image;
+    Value *filter;
+    Sliding sliding;
+    Ints dilations;
+    int64_t groups;
+} Convolution;
+
+static Convolution arg_convolution(Builder *b, const Op *op)
+{
+    int count = variant(b);
+    Convolution conv = {.image = arg_image(b, op, 2 + count)};
+    conv.filter = cast(b, of_rank(b, arg(b, op, "filter"), 2 + count), conv.image->dtype);
+    Ints kernel = {0};
+    for (int i = 0; i < count; i++)
+        PUSH(b->ctx, kernel, static_dim(b, conv.filter, 2 + i));
+    conv.sliding = arg_sliding(b, op, conv.image, kernel);
+    conv.dilations = arg_per_axis(b, op, "dilations", count, 1);
+    /* With SAME padding Paddle does not dilate. */
+    if (conv.sliding.is_same)
+        conv.dilations = ints_filled(b->ctx, count, 1);
+    conv.groups = arg_positive(b, op, "groups", 1);
+    return conv;
+}
+
+static Value *convolve(Builder *b, OnnxOp op, const Convolution *conv, Ints output_padding)
+{
+    Attrs attrs = sliding_attrs(b, &conv->sliding);
+    PUSH(b->ctx, attrs, attr_ints("dilations", conv->dilations));
+    PUSH(b->ctx, attrs, attr_int("group", conv->groups));
+    if (!ints_all(output_padding, 0))
+        PUSH(b->ctx, attrs, attr_ints("output_padding", output_padding));
+    return emit(b, op, VALUES(conv->image, conv->filter), attrs);
+}
+
+/* Takes the padding away from the convolution, and gives the vectors before and after. */
+static Values take_pads(Builder *b, Convolution *conv)
+{
+    Sliding *sliding = &conv->sliding;
+    Values before = {0};
+    Values after = {0};
+    for (int i = 0; i < sliding->kernel.n; i++) {
+        Values pads = pads_along(b, sliding, conv->image, i);
+        PUSH(b->ctx, before, pads.v[0]);
+        PUSH(b->ctx, after, pads.v[1]);
+    }
+    sliding->before = sliding->after = ints_filled(b->ctx, sliding->kernel.n, 0);
+    sliding->has_run_time_pads = false;
+    return kept(b, VALUES(join_sizes(b, before), join_sizes(b, after)));
+}
+
+static void lower_conv(Builder *b, const Op *op)
+{
+    Convolution conv = arg_convolution(b, op);
+    if (!fits_attrs(&conv.sliding)) {
+        Values pads = take_pads(b, &conv);
+        Value *none = VECTOR(b, 0, 0);
+        conv.image = pad(b, conv.image, SHAPE(b, none, pads.v[0], none, pads.v[1]), NULL);
+    }
+    result_image(b, op, convolve(b, OP_Conv, &conv, NO_INTS));
+}
+
+/* An output size lies less than a stride past the least one, so the input's size is not needed. */
+static Ints padding_to_reach(Builder *b, const Convolution *conv, Ints sizes)
+{
+    const Sliding *sliding = &conv->sliding;
+    for (int i = 0; i < sizes.n; i++) {
+        int64_t reach = checked_product(b->ctx, conv->dilations.v[i], sliding->kernel.v[i] - 1) + 1;
+        int64_t travel = sizes.v[i] + sliding->before.v[i] + sliding->after.v[i] - reach;
+        Dim input = conv->image->dims[2 + i];
+        REQUIRE(b, travel >= 0 && (!is_known(input) || travel / sliding->strides.v[i] == input - 1),
+                "output_size does not fit the input");
+        sizes.v[i] = travel % sliding->strides.v[i];
+    }
+    return sizes;
+}
+
+/* Computes the largest output that there can be, and cuts the wanted part out of it. */
+static Value *transposed_and_cut(Builder *b, Convolution *conv, Value *sizes, Ints output_padding)
+{
+    int count = output_padding.n;
+    Values pads = take_pads(b, conv);
+    for (int i = 0; i < count && sizes; i++)
+        output_padding.v[i] = conv->sliding.strides.v[i] - 1;
+    Value *whole = convolve(b, OP_ConvTranspose, conv, output_padding);
+    Value *ends =
+        sizes ? add(b, pads.v[0], sizes) : sub(b, sizes_of(b, whole, 2, 2 + count), pads.v[1]);
+    return slice(b, whole, pads.v[0], ends, int_vector(b, ints_range(b->ctx, 2, 2 + count)), NULL);
+}
+
+static void lower_conv_transpose(Builder *b, const Op *op)
+{
+    Convolution conv = arg_convolution(b, op);
+    Ints output_padding = arg_per_axis(b, op, "output_padding", variant(b), 0);
+    Value *sizes = arg_vector(b, op, "output_size");
+    if (element_count(sizes) == 0)
+        sizes = NULL;
+    if (conv.sliding.has_run_time_pads || (sizes && !is_known_arg(b, op, "output_size"))) {
+        result_image(b, op, transposed_and_cut(b, &conv, sizes, output_padding));
+        return;
+    }
+    if (sizes)
+        output_padding =
+            padding_to_reach(b, &conv, arg_per_axis(b, op, "output_size", variant(b), 1));
+    result_image(b, op, convolve(b, OP_ConvTranspose, &conv, output_padding));
+}
+
+/* These steer oneDNN, cuDNN and training. Only a predictor's own passes set the fusions. */
+static const char hints[] =
+    "is_test exhaustive_search workspace_size_MB use_addto force_fp32_output Scale_in Scale_out "
+    "Scale_in_eltwise Scale_weights fuse_relu fuse_brelu fuse_brelu_threshold fuse_activation "
+    "fuse_alpha fuse_beta fuse_residual_connection fuse_relu_before_depthwise_conv";
+
+const Lowering conv_lowerings[] = {
+    {lower_conv, .pir = "conv2d|depthwise_conv2d(x, filter)",
+     .legacy = "conv2d|depthwise_conv2d(x=Input) Output", .ignore = hints, .variant = 2},
+    {lower_conv, .pir = "conv3d(x, filter)", .legacy = "conv3d(x=Input) Output", .ignore = hints,
+     .variant = 3},
+    {lower_conv_transpose,
+     .pir = "conv2d_transpose|depthwise_conv2d_transpose(x, filter, output_size)",
+     .legacy = "conv2d_transpose|depthwise_conv2d_transpose(x=Input) Output", .ignore = hints,
+     .variant = 2},
+    {lower_conv_transpose, .pir = "conv3d_transpose(x, filter)",
+     .legacy = "conv3d_transpose(x=Input) Output", .ignore = hints, .variant = 3},
+    {0},
+};
