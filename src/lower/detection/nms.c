@@ -1,0 +1,162 @@
+/* The NMS operators: from boxes and scores to rows of (class, score, x1, y1, x2, y2). */
+#include <math.h>
+
+#include "lower/detection/boxes.h"
+#include "lower/detection/rows.h"
+#include "lower/detection/suppress.h"
+
+enum { IMAGE, CLASS, BOX }; /* the columns of a selection's places */
+enum { OUT, INDEX, COUNTS };
+
+/* The scores, with the background class's put out of the running. */
+static Value *foreground_scores(Builder *b, const Op *op)
+{
+    Value *scores = arg(b, op, "scores");
+    int64_t background = arg_int(b, op, "background_label", 0);
+    Dim classes = dim_at(b, scores, 1);
+    if (background < 0 || (is_known(classes) && background >= classes))
+        return scores;
+    Value *is_background = equal(b, iota(b, size_of(b, scores, 1)), int_scalar(b, background));
+    Value *penalty =
+        where(b, is_background, scalar_like(b, scores, -INFINITY), scalar_like(b, scores, 0));
+    return add(b, scores, along_axis(b, penalty, 1, scores->rank));
+}
+
+static Candidates candidates_of(Builder *b, const Op *op)
+{
+    return (Candidates){
+        .boxes = arg_boxes(b, op, "bboxes", 3),
+        .scores = foreground_scores(b, op),
+        .end = !arg_bool(b, op, "normalized", true),
+        .floor = arg_float(b, op, "score_threshold", 0),
+        .limit = arg_int(b, op, "nms_top_k", -1),
+    };
+}
+
+static Selection reordered(Builder *b, Selection selection, Value *order)
+{
+    return (Selection){gather(b, selection.places, order, 0),
+                       gather(b, selection.scores, order, 0)};
+}
+
+/* The positions of each image's `limit` best scores above `floor`, the best first. */
+static Value *best_per_image(Builder *b, Selection selection, Value *batch, int64_t limit,
+                             double floor)
+{
+    Value *scores = selection.scores;
+    Value *is_own = membership(b, pick(b, selection.places, 1, IMAGE), batch);
+    Value *table = where(b, is_own, scores, scalar_like(b, scores, floor));
+    Values best = top_k(b, table, at_most(b, size_of(b, scores, 0), limit), 1, true);
+    return rows_where(b, as_vector(b, best.v[1]), with_number(b, OP_Greater, best.v[0], floor));
+}
+
+/* Without an Index output, Paddle says "nothing found" with the one number -1. */
+static Value *marked_if_empty(Builder *b, Value *rows)
+{
+    Value *padded = pad_axis(b, rows, 0, 0, 1, scalar_like(b, rows, -1));
+    Value *ends = with_number(b, OP_Max, mul(b, size_of(b, rows, 0), VECTOR(b, 1, 6)), 1);
+    return slice(b, padded, VECTOR(b, 0, 0), ends, VECTOR(b, 0, 1), NULL);
+}
+
+/* `outer` and `inner` are the columns that index the first two axes of the boxes. */
+static void give_detections(Builder *b, const Op *op, Selection found, Value *batch, int outer,
+                            int inner)
+{
+    Value *boxes = arg(b, op, "bboxes");
+    Value **column = split_evenly(b, found.places, 1, 3).v;
+    Value *box = at_places(b, boxes, concat(b, VALUES(column[outer], column[inner]), 1));
+    Value *score = unsqueeze(b, found.scores, INTS(1));
+    Value *rows = concat(b, VALUES(cast(b, column[CLASS], box->dtype), score, box), 1);
+    Value *index = add(b, mul(b, column[outer], size_of(b, boxes, 1)), column[inner]);
+    result(b, op, OUT, result_vars(b, op, INDEX).n ? rows : marked_if_empty(b, rows));
+    result(b, op, INDEX, cast(b, index, I32));
+    result(b, op, COUNTS, rows_per_image(b, squeeze(b, column[IMAGE], INTS(1)), batch));
+}
+
+static Selection survivors_of(Builder *b, const Greedy *greedy)
+{
+    Value *places = suppress_greedily(b, greedy);
+    return (Selection){places, at_places(b, greedy->candidates.scores, places)};
+}
+
+/* The second form: scores [M, C], and boxes [M, C, 4] that differ by class. Classes take the place
+ * of images here, and images that of classes. Within a class, rows are in the boxes' order. */
+static Selection survivors_of_rois(Builder *b, Greedy greedy, Value *counts, Value *batch)
+{
+    Candidates *candidates = &greedy.candidates;
+    Value *scores = of_rank(b, candidates->scores, 2);
+    Value *lanes = unsqueeze(b, swap_axes(b, scores, 0, 1), INTS(1));
+    if (counts)
+        lanes = where(b, membership(b, images_of_rows(b, counts, scores), batch), lanes,
+                      scalar_like(b, scores, -INFINITY));
+    else
+        notify_one_image(b);
+    candidates->scores = lanes;
+    candidates->boxes = swap_axes(b, candidates->boxes, 0, 1);
+
+    Selection found = survivors_of(b, &greedy);
+    found.places = gather(b, found.places, VECTOR(b, CLASS, IMAGE, BOX), 1);
+    Value *key = pick(b, found.places, 1, IMAGE);
+    key = add(b, mul(b, key, size_of(b, scores, 1)), pick(b, found.places, 1, CLASS));
+    key = add(b, mul(b, key, size_of(b, scores, 0)), pick(b, found.places, 1, BOX));
+    return reordered(b, found, ascending_order(b, key));
+}
+
+static void lower_multiclass_nms(Builder *b, const Op *op)
+{
+    /* No class can give an image more rows than the image keeps. */
+    int64_t keep = arg_int(b, op, "keep_top_k", -1);
+    Greedy greedy = {candidates_of(b, op), arg_float(b, op, "nms_threshold", 0.3F),
+                     arg_float(b, op, "nms_eta", 1), keep};
+    Value *scores = greedy.candidates.scores;
+    Value *counts = optional_arg(b, op, "rois_num");
+    bool is_batched = scores->rank == 3;
+    Value *batch = is_batched ? size_of(b, scores, 0)
+                   : counts   ? size_of(b, counts, 0)
+                              : int_scalar(b, 1);
+    Selection found =
+        is_batched ? survivors_of(b, &greedy) : survivors_of_rois(b, greedy, counts, batch);
+    if (keep >= 0) {
+        Value *best = best_per_image(b, found, batch, keep, greedy.candidates.floor);
+        found = reordered(b, found, gather(b, best, ascending_order(b, best), 0));
+    }
+    give_detections(b, op, found, batch, is_batched ? IMAGE : BOX, is_batched ? BOX : CLASS);
+}
+
+static void lower_matrix_nms(Builder *b, const Op *op)
+{
+    Candidates candidates = candidates_of(b, op);
+    Value *batch = size_of(b, of_rank(b, candidates.scores, 3), 0);
+    bool gaussian = arg_bool(b, op, "use_gaussian", false);
+    Selection all = decay_scores(b, candidates, gaussian, arg_float(b, op, "gaussian_sigma", 2));
+    int64_t keep = arg_int(b, op, "keep_top_k", -1);
+    Value *best = best_per_image(b, all, batch, keep, arg_float(b, op, "post_threshold", 0));
+    give_detections(b, op, reordered(b, all, best), batch, IMAGE, BOX);
+}
+
+/* The boxes come best first. A flipped one overlaps nothing, so it is made a box without area. */
+static void lower_nms(Builder *b, const Op *op)
+{
+    Value *boxes = arg_boxes(b, op, "x", 2);
+    double threshold = arg_float(b, op, "threshold", 1);
+    if (!(threshold >= 0))
+        REFUSE(b, "the threshold is negative");
+    Corners corners = corners_of(b, boxes);
+    corners.high = maximum(b, corners.low, corners.high);
+    Value *count = size_of(b, boxes, 0);
+    Value *scores = unary(b, OP_Neg, cast(b, iota(b, count), F32));
+    if (boxes->dtype == F64)
+        warn_user(b->ctx, CODE_PRECISION_LOSS, "overlaps are computed in float32");
+    Value *places = onnx_suppression(b, with_rank(b, cast(b, boxes_of(b, corners), F32), 3),
+                                     with_rank(b, scores, 3), count, fmin(threshold, 1), NULL);
+    result(b, op, 0, pick(b, places, 1, BOX));
+}
+
+const Lowering nms_lowerings[] = {
+    {lower_multiclass_nms, .pir = "multiclass_nms3(bboxes, scores, rois_num)",
+     .legacy = "multiclass_nms|multiclass_nms2|multiclass_nms3() Out Index NmsRoisNum"},
+    {lower_matrix_nms, .pir = "matrix_nms(bboxes, scores)",
+     .legacy = "matrix_nms() Out Index RoisNum"},
+    {lower_nms, .pir = "nms(x)", .legacy = "nms(x=Boxes, threshold=iou_threshold) KeepBoxesIdxs"},
+    {0},
+};

@@ -1,0 +1,175 @@
+/* Greedy suppression. NonMaxSuppression does the work wherever it agrees with Paddle, and a Loop
+ * that follows Paddle's rule to the letter takes over where it does not. */
+#include "lower/detection/suppress.h"
+
+#include "lower/detection/boxes.h"
+#include "lower/detection/rows.h"
+
+static Value *above_floor(Builder *b, Candidates candidates, Value *scores)
+{
+    return with_number(b, OP_Greater, scores, candidates.floor);
+}
+
+/* The `count` best along the last axis. NaN, which TopK cannot order, is no candidate. */
+static Values best_of(Builder *b, Candidates candidates, Value *scores, Value *count)
+{
+    Value *floor = scalar_like(b, scores, candidates.floor);
+    Value *ordered = where(b, above_floor(b, candidates, scores), scores, floor);
+    return top_k(b, ordered, at_most(b, count, candidates.limit), -1, true);
+}
+
+static Value *lane_lengths(Builder *b, Candidates candidates)
+{
+    return count_along(b, above_floor(b, candidates, candidates.scores), 2);
+}
+
+Values ranked(Builder *b, Candidates candidates)
+{
+    Value *longest = reduce(b, OP_ReduceMax, lane_lengths(b, candidates), INTS(0, 1), false);
+    return best_of(b, candidates, candidates.scores, cast(b, longest, I64));
+}
+
+Value *unranked(Builder *b, Value *places, Value *indices)
+{
+    Value *box = unsqueeze(b, at_places(b, indices, places), INTS(1));
+    return concat(b, VALUES(slice_axis(b, places, 1, 0, 2), box), 1);
+}
+
+/* Paddle's rule */
+
+typedef struct {
+    const Greedy *greedy;
+    Value *planes; /* [5, B, C, K], of the ranked candidates */
+    Value *ranks;  /* [K] */
+} Walk;
+
+/* What the loop carries. The last two are there only for a threshold that adapts. */
+enum { KEPT, OPEN, WORST_OVERLAP, THRESHOLD };
+
+static bool adapts(const Greedy *greedy)
+{
+    return greedy->eta < 1 && greedy->threshold > 0.5;
+}
+
+/* Every lane keeps its best open candidate, and closes those that overlap it too much. */
+static Trip keep_next(Builder *b, Value *index, Values carried, const void *data)
+{
+    (void)index;
+    const Walk *walk = data;
+    const Greedy *greedy = walk->greedy;
+    Values next = kept(b, carried);
+    Value *open = carried.v[OPEN];
+    Value *best = arg_extreme(b, OP_ArgMax, cast(b, open, F32), 2, true);
+    Value *box = gather_elements(b, walk->planes, expand(b, best, VECTOR(b, 5, 1, 1, 1)), 3);
+    Value *overlap = overlap_of(b, walk->planes, box, greedy->candidates.end);
+    Value *threshold = scalar_like(b, overlap, greedy->threshold);
+    if (adapts(greedy)) {
+        /* The lower threshold also applies to the boxes kept earlier. */
+        Value *worst = carried.v[WORST_OVERLAP];
+        Value *last = carried.v[THRESHOLD];
+        overlap = where(b, less(b, overlap, worst), worst, overlap);
+        threshold =
+            where(b, with_number(b, OP_Greater, last, 0.5), times(b, last, greedy->eta), last);
+        next.v[WORST_OVERLAP] = overlap;
+        next.v[THRESHOLD] = threshold;
+    }
+    Value *chosen = logical_and(b, open, equal(b, walk->ranks, best));
+    next.v[KEPT] = logical_or(b, carried.v[KEPT], chosen);
+    next.v[OPEN] =
+        logical_and(b, binary(b, OP_Xor, open, chosen), less_equal(b, overlap, threshold));
+    return (Trip){.go_on = any_of(b, next.v[OPEN]), .carried = next};
+}
+
+static Value *paddle_suppression(Builder *b, const Greedy *greedy)
+{
+    Candidates candidates = greedy->candidates;
+    Values best = ranked(b, candidates);
+    Value *boxes = candidates.boxes;
+    Value *first_box = mul(b, iota(b, size_of(b, boxes, 0)), size_of(b, boxes, 1));
+    Value *planes = planes_of(b, reshape_to(b, boxes, INTS(-1, 4)), candidates.end);
+    Walk walk = {greedy, gather(b, planes, add(b, best.v[1], along_axis(b, first_box, 0, 3)), 1),
+                 iota(b, size_of(b, best.v[0], 2))};
+
+    Value *open = above_floor(b, candidates, best.v[0]);
+    Values state = VALUES(full_like(b, open, 0), open, full_like(b, best.v[0], 0),
+                          scalar_like(b, boxes, greedy->threshold));
+    if (!adapts(greedy))
+        state.n = WORST_OVERLAP;
+    Value *trips = greedy->survivors < 0 ? NULL : int_scalar(b, greedy->survivors);
+    state = loop(b, trips, any_of(b, open), state, keep_next, &walk);
+    return unranked(b, places_of(b, state.v[KEPT]), best.v[1]);
+}
+
+/* ONNX's rule */
+
+Value *onnx_suppression(Builder *b, Value *boxes, Value *scores, Value *survivors, double threshold,
+                        Value *floor)
+{
+    Values inputs = VALUES(boxes, scores, as_vector(b, survivors),
+                           float_vector(b, F32, FLOATS(threshold)), floor);
+    inputs.n -= !floor;
+    return emit(b, OP_NonMaxSuppression, inputs, NO_ATTRS);
+}
+
+/* ONNX can limit only the survivors, so candidates past the limit lose their scores beforehand.
+ * Sorting is the slow part, and is spent only on the few lanes that are too long. */
+static Value *scores_within_limit(Builder *b, Candidates candidates)
+{
+    Value *scores = candidates.scores;
+    Dim boxes = dim_at(b, scores, 2);
+    if (candidates.limit < 0 || (is_known(boxes) && boxes <= candidates.limit))
+        return scores;
+    Value *too_long =
+        with_number(b, OP_Greater, lane_lengths(b, candidates), (double)candidates.limit);
+    Value *places = places_of(b, too_long);
+    Value *lanes = at_places(b, scores, places);
+    Values best = best_of(b, candidates, lanes, size_of(b, scores, 2));
+    Value *cut = emit(b, OP_ScatterElements,
+                      VALUES(full_like(b, lanes, candidates.floor), best.v[1], best.v[0]),
+                      ATTRS(attr_int("axis", 1)));
+    return emit(b, OP_ScatterND, VALUES(scores, places, cut), NO_ATTRS);
+}
+
+/* Whether the rules may disagree on a candidate. ONNX mirrors a flipped box and never drops one
+ * without area. With an `end` of 1 it also sees an overlap in boxes less than a pixel apart, which
+ * can pass the threshold only when their widths add up to less than 1 / threshold - 1. */
+static Value *has_thin_candidate(Builder *b, const Greedy *greedy)
+{
+    Candidates candidates = greedy->candidates;
+    Corners corners = corners_of(b, candidates.boxes);
+    double thin = candidates.end ? (1 / greedy->threshold - 1) / 2 : 0;
+    Value *is_wide = with_number(b, OP_Greater, sub(b, corners.high, corners.low), thin);
+    Value *best_score = reduce(b, OP_ReduceMax, candidates.scores, INTS(1), false);
+    Value *is_out = with_number(b, OP_LessOrEqual, best_score, candidates.floor);
+    return any_of(b, logical_not(b, logical_or(b, is_wide, unsqueeze(b, is_out, INTS(2)))));
+}
+
+typedef struct {
+    const Greedy *greedy;
+    Value *onnx_places;
+} Choice;
+
+static Values choose_rule(Builder *b, bool is_thin, const void *data)
+{
+    const Choice *choice = data;
+    return kept(b, VALUES(is_thin ? paddle_suppression(b, choice->greedy) : choice->onnx_places));
+}
+
+Value *suppress_greedily(Builder *b, const Greedy *greedy)
+{
+    Candidates candidates = greedy->candidates;
+    bool in_range = greedy->threshold > 0 && greedy->threshold <= 1;
+    if (!in_range || adapts(greedy) || candidates.boxes->dtype == F64)
+        return paddle_suppression(b, greedy);
+
+    Value *boxes = cast(b, candidates.boxes, F32);
+    if (candidates.end)
+        boxes = add(b, boxes, float_vector(b, F32, FLOATS(0, 0, 1, 1)));
+    Value *scores = cast(b, scores_within_limit(b, candidates), F32);
+    Value *survivors =
+        greedy->survivors < 0 ? size_of(b, boxes, 1) : int_scalar(b, greedy->survivors);
+    Value *floor = float_vector(b, F32, FLOATS(candidates.floor));
+    Choice choice = {greedy,
+                     onnx_suppression(b, boxes, scores, survivors, greedy->threshold, floor)};
+    return branch(b, has_thin_candidate(b, greedy), choose_rule, &choice).v[0];
+}
