@@ -152,6 +152,7 @@ export class NodePlatform {
     return { size, read };
   }
 
+  /** @type {Platform["loadYaml"]} */
   loadYaml() {
     return import("yaml");
   }

@@ -12,7 +12,7 @@
  *   | "several-models"       // the source holds more than one model
  *   | "unknown-model"        // the `model` option names none of them
  *   | "swapped-arguments"    // the weights were given as the program, and the reverse
- *   | "weights-guessed"      // notice: the weights file is not named after the program
+ *   | "weights-guessed"      // the weights file is not named after the program
  *   | "bad-archive"          // an archive is damaged, encrypted or of an unsupported kind
  *   | "limit-exceeded"       // too many files, or an archive that expands too far
  *   | "bad-dictionary"       // a dictionary or inference.yml cannot be used

@@ -30,6 +30,14 @@ export function isProgram(file) {
 }
 
 /**
+ * Its name is enough, so that the core can say what is wrong with a bad download.
+ * @param {InputFile} file
+ */
+export function mayBeWeights(file) {
+  return file.kind === "weights" || (WEIGHTS_NAME.test(file.name) && !isProgram(file));
+}
+
+/**
  * Files that tools leave beside a model, some of which look like a model inside.
  * @param {string} path
  */
@@ -60,6 +68,14 @@ export function outputName({ folder, name }, hasSiblings) {
  */
 export function wantedWeights({ name }) {
   return name.startsWith("__model__") ? "__params__" : `${stemOf(name)}.pdiparams`;
+}
+
+/**
+ * Where weights are, or where a program's would usually be.
+ * @param {InputFile} file
+ */
+function usualPathOf(file) {
+  return isProgram(file) ? file.folder + wantedWeights(file) : file.path;
 }
 
 /**
@@ -101,41 +117,33 @@ function groupBy(files, keyOf) {
  */
 export function pairUp(files) {
   const programs = files.filter(isProgram).sort((a, b) => (a.path < b.path ? -1 : 1));
-  const free = new Set(
-    files.filter((f) => f.kind === "weights" || (WEIGHTS_NAME.test(f.name) && !isProgram(f))),
-  );
+  const free = new Set(files.filter(mayBeWeights));
   /** @type {Map<InputFile, Pair>} */
   const pairs = new Map();
   /** @type {((file: InputFile) => string)[]} */
-  const rules = [familyOf, looseFamilyOf, (file) => file.folder, () => ""];
+  const rules = [usualPathOf, familyOf, looseFamilyOf, (file) => file.folder, () => ""];
   for (const keyOf of rules) {
-    const byName = keyOf === familyOf;
+    const byName = keyOf === usualPathOf || keyOf === familyOf;
     const waiting = programs.filter((program) => !pairs.has(program));
     const offers = groupBy([...free], keyOf);
     for (const [key, takers] of groupBy(waiting, keyOf)) {
-      const weights = onlyWeights(offers.get(key) ?? [], byName);
+      const weights = offers.get(key)?.length === 1 && offers.get(key)?.[0];
       // A model saved in both formats has two programs of one name, which share the weights.
       if (!weights || (takers.length > 1 && !byName)) continue;
       if (programs.length > 1 && takers[0].folder !== weights.folder) continue;
       free.delete(weights);
       for (const program of takers) {
-        pairs.set(program, { program, weights, guessed: !byName && !weights.given });
+        pairs.set(program, {
+          program,
+          weights,
+          guessed: !byName && !weights.given && !/^_*params_*$/.test(weights.name),
+        });
       }
     }
   }
   return programs.map(
     (program) => pairs.get(program) ?? { program, weights: null, guessed: false },
   );
-}
-
-/**
- * @param {InputFile[]} offers
- * @param {boolean} byName Whether they all share the program's name, and so differ by extension.
- */
-function onlyWeights(offers, byName) {
-  const best =
-    byName && offers.length > 1 ? offers.filter((f) => WEIGHTS_NAME.test(f.name)) : offers;
-  return best.length === 1 ? best[0] : null;
 }
 
 /**
@@ -230,5 +238,6 @@ export function modelFiles({ program, weights }, files, folder = program.folder)
 export function pairingNotices({ program, weights, guessed }) {
   if (!guessed || !weights) return [];
   const message = `There is no ${wantedWeights(program)}, so the weights are taken from ${weights.path}.`;
-  return [diagnostic("notice", "weights-guessed", message, "If that is wrong, name the file.")];
+  const severity = weights.nearby ? "warning" : "notice";
+  return [diagnostic(severity, "weights-guessed", message, "If that is wrong, name the file.")];
 }

@@ -7,8 +7,7 @@ import { asBytes, cleanPath } from "./files.js";
 
 /**
  * @typedef {string | URL | { path: string, data: Blob | Uint8Array }} Item A path, or a file.
- * @typedef {{ files: Item[], weights: Item[] | null, explicit: boolean }} Items
- *   `explicit` means that the caller said which is the program and which the weights.
+ * @typedef {{ files: Item[], weights: Item[] | null }} Items
  * @typedef {{ [Name in keyof typeof PARSERS]: ReturnType<(typeof PARSERS)[Name]> }} Settings
  * @typedef {Pick<Options, "signal" | "onProgress" | "wasm">} Controls
  */
@@ -78,14 +77,14 @@ export function parseOptions(options) {
  */
 export function parseSource(source) {
   if (!isRecord(source) || !("model" in source)) {
-    return { files: items(source, "file"), weights: null, explicit: false };
+    return { files: items(source, "file"), weights: null };
   }
   const stray = Object.keys(source).find((key) => key !== "model" && key !== "weights");
   if (stray) {
     throw failure("invalid-source", `A source has "model" and "weights", but no "${stray}".`);
   }
   const weights = source.weights == null ? null : items(source.weights, "weights");
-  return { files: items(source.model, "model"), weights, explicit: true };
+  return { files: items(source.model, "model"), weights };
 }
 
 /**

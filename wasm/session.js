@@ -1,19 +1,9 @@
 // One call of the library: from a source to a finished run of the core, on any platform.
 
 import { Core } from "./core.js";
-import { ConversionError, explainCrash, failure } from "./errors.js";
-import {
-  choosePair,
-  describePair,
-  isCompanion,
-  isProgram,
-  mistakenProgram,
-  modelFiles,
-  outputName,
-  pairingNotices,
-  pairUp,
-  wantedWeights,
-} from "./find.js";
+import { ConversionError, explainCrash } from "./errors.js";
+import { describePair, wantedWeights } from "./find.js";
+import { findModel, findPairs } from "./source.js";
 
 /** @import { ModelFiles, Segment } from "./core.js" */
 /** @import { Dictionary } from "./dictionary.js" */
@@ -40,10 +30,7 @@ import {
  * @property {string} name The output's default file name.
  */
 
-const ARCHIVE_KINDS = ["tar", "gzip", "zip"];
-const MAX_ARCHIVE_DEPTH = 4;
 const PAUSE_INTERVAL_MS = 50;
-const CONFIGURATION_NAME = /^inference( ?\(\d+\))?\.ya?ml$/i;
 
 export class Session {
   /** @type {Diagnostic[]} What JavaScript has to say, beside the core. */
@@ -100,7 +87,7 @@ export class Session {
 
   /** @param {Items} source */
   async listModels(source) {
-    return (await this.#findPairs(source)).pairs.map(describePair);
+    return (await findPairs(this, source)).pairs.map(describePair);
   }
 
   /**
@@ -120,19 +107,16 @@ export class Session {
    * @returns {Promise<Plan>}
    */
   async plan(source, action) {
-    const { model, files, name } = await this.#findModel(source, this.settings.model);
+    const { model, configuration, name } = await findModel(this, source, this.settings.model);
     const needsWeights = action === "convert" && !this.settings.linkWeights;
     if (!needsWeights && model.weights?.kind !== "weights") model.weights = null;
 
     /** @type {Plan["replacements"]} */
     const replacements = [];
     for (const [operator, items] of this.settings.replaceOp) {
-      replacements.push([operator, (await this.#findModel(items, null)).model]);
+      replacements.push([operator, (await findModel(this, items, null)).model]);
     }
 
-    const configuration = files.find(
-      (file) => file.folder === model.program.folder && CONFIGURATION_NAME.test(file.name),
-    );
     const dictionary =
       action === "convert" && (this.settings.dictionary ?? configuration)
         ? await (await import("./dictionary.js")).findDictionary(this, configuration)
@@ -254,124 +238,4 @@ export class Session {
     report.diagnostics.push(...this.diagnostics, ...(dictionary?.check(report.outputs) ?? []));
     return report;
   }
-
-  /**
-   * @param {Items} source
-   * @param {string | null} wanted
-   */
-  async #findModel(source, wanted) {
-    const { pairs, files, weightFiles } = await this.#findPairs(source);
-    const pair = pairs.length > 0 ? choosePair(pairs, wanted) : mistakenProgram(files);
-    this.diagnostics.push(...pairingNotices(pair));
-    const model = weightFiles
-      ? modelFiles(pair, weightFiles, commonFolder(weightFiles))
-      : modelFiles(pair, files);
-    return { model, files, name: outputName(pair.program, pairs.length > 1) };
-  }
-
-  /** @param {Items} source */
-  async #findPairs(source) {
-    let files = await this.#gather(source.files);
-    const alone = files.length === 1 ? files[0] : null;
-    const weightFiles = source.weights && (await this.#gather(source.weights));
-    if (alone && source.explicit && !isProgram(alone)) {
-      const program = weightFiles?.find(isProgram);
-      if (program) throw swapped(alone, program);
-    }
-
-    const given = files.filter((file) => file.given && isProgram(file));
-    if (given.length === 1) {
-      const known = new Set(files.map(({ path }) => path));
-      const near = this.platform.beside(given[0]).filter(({ path }) => !known.has(path));
-      files = [...files, ...near.filter(({ path }) => !isCompanion(path))];
-      if (!weightFiles) this.#sniffNear(given[0], files);
-    }
-    const chosen = (/** @type {InputFile} */ program) => given.length !== 1 || !program.nearby;
-    let pairs = pairUp(files).filter(({ program }) => chosen(program));
-
-    if (weightFiles) {
-      const combined = weightFiles.filter((file) => file.kind === "weights");
-      const [weights = null, other] = combined.length > 0 ? combined : weightFiles;
-      if (!weights) throw failure("missing-weights", "The weights that were given hold no file.");
-      pairs = pairs.map(({ program }) => ({
-        program,
-        weights: other ? null : weights,
-        guessed: false,
-      }));
-    }
-    return { pairs, files, weightFiles };
-  }
-
-  /**
-   * Sniffs the files near a program. Its folder may be large, and seldom needs a search.
-   * @param {InputFile} program
-   * @param {InputFile[]} files
-   */
-  #sniffNear(program, files) {
-    const usual = files.find(({ path }) => path === program.folder + wantedWeights(program));
-    if (usual) usual.kind ||= this.core.sniff(usual);
-    else this.#sniff(files);
-  }
-
-  /** @param {InputFile[]} files */
-  #sniff(files) {
-    for (const file of files) {
-      try {
-        file.kind ||= this.core.sniff(file);
-      } catch (error) {
-        // A stray file that cannot be read matters only if the core asks for it.
-        if (file.given) throw error;
-        file.kind = "unknown";
-      }
-    }
-  }
-
-  /**
-   * Opens and sniffs the files of a source, and of the archives in it.
-   * @param {Item[]} items
-   */
-  async #gather(items) {
-    /** @type {InputFile[]} */
-    let files = [];
-    for (const item of items) files = files.concat(await this.platform.open(item));
-
-    for (let depth = 0; ; depth++) {
-      if (files.length > 1) files = files.filter(({ path }) => !isCompanion(path));
-      this.#sniff(files);
-      // An archive beside a program is most likely the one that it came from.
-      const hasProgram = files.some(isProgram);
-      const isWanted = (/** @type {InputFile} */ file) =>
-        ARCHIVE_KINDS.includes(file.kind) &&
-        (file.given || !hasProgram || /\.pdiparams\.gz$/i.test(file.name));
-      const archives = files.filter(isWanted);
-      if (archives.length === 0) return files;
-      if (depth === MAX_ARCHIVE_DEPTH) {
-        const message = `${archives[0].path} is inside more than ${depth - 1} other archives.`;
-        throw failure("limit-exceeded", message, "Extract the model first.");
-      }
-      const { unpack } = await import("./archives/unpack.js");
-      files = files.filter((file) => !isWanted(file));
-      for (const archive of archives) files = files.concat(await unpack(archive, this, depth));
-    }
-  }
-}
-
-/** @param {InputFile[]} files */
-function commonFolder(files) {
-  let folder = files[0].folder;
-  while (!files.every(({ path }) => path.startsWith(folder)))
-    folder = folder.replace(/[^/]*\/$/, "");
-  return folder;
-}
-
-/**
- * @param {InputFile} weights
- * @param {InputFile} program
- */
-function swapped(weights, program) {
-  return failure(
-    "swapped-arguments",
-    `The arguments are swapped: ${program.name} is the program, and ${weights.name} is not.`,
-    "Give the program first and the weights second.",
-  );
 }

@@ -1,0 +1,159 @@
+// Opens a source: its files, the archives among them, and the files beside a lone program.
+
+import { failure } from "./errors.js";
+import {
+  choosePair,
+  isCompanion,
+  isProgram,
+  mayBeWeights,
+  mistakenProgram,
+  modelFiles,
+  outputName,
+  pairingNotices,
+  pairUp,
+  wantedWeights,
+} from "./find.js";
+
+/** @import { InputFile } from "./files.js" */
+/** @import { Item, Items } from "./options.js" */
+/** @import { Session } from "./session.js" */
+
+const ARCHIVE_KINDS = ["tar", "gzip", "zip"];
+const MAX_ARCHIVE_DEPTH = 4;
+const CONFIGURATION_NAME = /^inference( ?\(\d+\))?\.ya?ml$/i;
+
+/**
+ * Settles on one model.
+ * @param {Session} session
+ * @param {Items} source
+ * @param {string | null} wanted Which, if there are several.
+ */
+export async function findModel(session, source, wanted) {
+  const { pairs, files, weightFiles } = await findPairs(session, source);
+  const pair = pairs.length > 0 ? choosePair(pairs, wanted) : mistakenProgram(files);
+  session.diagnostics.push(...pairingNotices(pair));
+  const { folder } = pair.program;
+  const configurations = files.filter(
+    (f) => f.folder === folder && CONFIGURATION_NAME.test(f.name),
+  );
+  const usual = configurations.find(({ name }) => name === "inference.yml");
+  const isAmbiguous = configurations.length > 1 && /\(\d+\)/.test(pair.program.name);
+  return {
+    model: weightFiles
+      ? modelFiles(pair, weightFiles, commonFolder(weightFiles))
+      : modelFiles(pair, files),
+    configuration: isAmbiguous ? undefined : (usual ?? configurations.at(0)),
+    name: outputName(pair.program, pairs.length > 1),
+  };
+}
+
+/**
+ * @param {Session} session
+ * @param {Items} source
+ */
+export async function findPairs(session, source) {
+  const files = await gather(session, source.files);
+  const weightFiles = source.weights && (await gather(session, source.weights));
+  const programs = files.filter(isProgram);
+  const misplaced = programs.length === 0 && files.length === 1 && weightFiles?.find(isProgram);
+  if (misplaced) {
+    throw failure(
+      "swapped-arguments",
+      `The arguments are swapped: ${misplaced.name} is the program, and ${files[0].name} is not.`,
+      "Give the program first and the weights second.",
+    );
+  }
+
+  const lone = programs.length === 1 && programs[0].given ? programs[0] : null;
+  const near = lone ? filesNear(session, lone, files) : [];
+  const all = [...files, ...near];
+  if (weightFiles) {
+    const weights = onlyWeightsFile(weightFiles);
+    const pairs = programs.map((program) => ({ program, weights, guessed: false }));
+    return { pairs, files: all, weightFiles };
+  }
+  if (!lone || files.some(mayBeWeights)) return { pairs: pairUp(files), files: all };
+
+  // The program's folder may be large, and seldom needs a search.
+  const usual = near.find(({ path }) => path === wantedWeights(lone));
+  sniff(session, usual ? [usual] : near);
+  return { pairs: pairUp(all).filter(({ program }) => program === lone), files: all };
+}
+
+/**
+ * @param {Session} session
+ * @param {InputFile} program
+ * @param {InputFile[]} files Those of the source, which take precedence.
+ */
+function filesNear(session, program, files) {
+  const known = new Set(files.map(({ path }) => path));
+  return session.platform
+    .beside(program)
+    .filter(({ path }) => !known.has(path) && !isCompanion(path));
+}
+
+/**
+ * @param {InputFile[]} files What was given as the weights.
+ * @returns {InputFile | null} Null if they are a file per weight.
+ */
+function onlyWeightsFile(files) {
+  if (files.length === 0)
+    throw failure("missing-weights", "The weights that were given are empty.");
+  const real = files.filter(({ kind }) => kind === "weights");
+  const candidates = real.length > 0 ? real : files;
+  return candidates.length === 1 ? candidates[0] : null;
+}
+
+/** @param {InputFile[]} files */
+function commonFolder(files) {
+  let { folder } = files[0];
+  while (!files.every(({ path }) => path.startsWith(folder)))
+    folder = folder.replace(/[^/]*\/$/, "");
+  return folder;
+}
+
+/**
+ * @param {Session} session
+ * @param {InputFile[]} files
+ */
+function sniff(session, files) {
+  for (const file of files) {
+    try {
+      file.kind ||= session.core.sniff(file);
+    } catch (error) {
+      // A stray file that cannot be read matters only if the core asks for it.
+      if (file.given) throw error;
+      file.kind = "unknown";
+    }
+  }
+}
+
+/**
+ * @param {Session} session
+ * @param {Item[]} items
+ */
+async function gather(session, items) {
+  const opened = [];
+  for (const item of items) opened.push(await session.platform.open(item));
+  let files = opened.flat();
+
+  for (let depth = 0; ; depth++) {
+    if (files.length > 1) files = files.filter(({ path }) => !isCompanion(path));
+    sniff(session, files);
+    // An archive in a folder with a program is most likely the one that it came from.
+    const hasProgram = files.some(isProgram);
+    const isWanted = (/** @type {InputFile} */ file) =>
+      ARCHIVE_KINDS.includes(file.kind) &&
+      (file.given || !hasProgram || /\.pdiparams\.gz$/i.test(file.name));
+    const archives = files.filter(isWanted);
+    if (archives.length === 0) return files;
+    if (depth === MAX_ARCHIVE_DEPTH) {
+      const message = `${archives[0].path} is nested in more than ${depth - 1} other archives.`;
+      throw failure("limit-exceeded", message, "Extract the model first.");
+    }
+    const { unpack } = await import("./archives/unpack.js");
+    const unpacked = [files.filter((file) => !isWanted(file))];
+    for (const archive of archives) unpacked.push(await unpack(archive, session, depth));
+    files = unpacked.flat();
+  }
+}
