@@ -1,0 +1,169 @@
+/* Activation functions that have parameters or take more than one node. */
+#include "lower/math/common.h"
+
+/* From here on, softplus(x) and x differ by less than float32 can show. */
+enum { SOFTPLUS_IS_LINEAR = 17 };
+
+/* A constant that the kernels of Paddle 2.`fixed_since` and later no longer read from the file. */
+static double once_adjustable(Builder *b, const Op *op, const char *name, double usual,
+                              int fixed_since)
+{
+    double given = arg_float(b, op, name, usual);
+    return written_before(b, 2, fixed_since) ? given : usual;
+}
+
+static void activate(Builder *b, const Op *op, OnnxOp function, Attrs attrs)
+{
+    result(b, op, 0, emit(b, function, VALUES(arg(b, op, "x")), attrs));
+}
+
+static void lower_with_alpha(Builder *b, const Op *op)
+{
+    double alpha = arg_float(b, op, "alpha", variant(b) == OP_LeakyRelu ? 0.02F : 1);
+    activate(b, op, variant(b), ATTRS(attr_float("alpha", alpha)));
+}
+
+static void lower_selu(Builder *b, const Op *op)
+{
+    activate(b, op, OP_Selu,
+             ATTRS(attr_float("alpha", arg_float(b, op, "alpha", 1.6732632423543772F)),
+                   attr_float("gamma", arg_float(b, op, "scale", 1.0507009873554805F))));
+}
+
+static void lower_gelu(Builder *b, const Op *op)
+{
+    bool approximate = arg_bool(b, op, "approximate", false);
+    activate(b, op, OP_Gelu, approximate ? ATTRS(attr_string("approximate", "tanh")) : NO_ATTRS);
+}
+
+static void lower_hardsigmoid(Builder *b, const Op *op)
+{
+    activate(b, op, OP_HardSigmoid,
+             ATTRS(attr_float("alpha", arg_float(b, op, "slope", 0.2F)),
+                   attr_float("beta", arg_float(b, op, "offset", 0.5))));
+}
+
+static void lower_hardswish(Builder *b, const Op *op)
+{
+    double threshold = once_adjustable(b, op, "threshold", 6, 5);
+    double scale = once_adjustable(b, op, "scale", 6, 5);
+    double offset = once_adjustable(b, op, "offset", 3, 5);
+    Value *x = arg(b, op, "x");
+    if (threshold == 6 && scale == 6 && offset == 3)
+        x = unary(b, OP_HardSwish, x);
+    else
+        x = over(b, mul(b, clamped(b, plus(b, x, offset), 0, threshold), x), scale);
+    result(b, op, 0, x);
+}
+
+static void lower_relu6(Builder *b, const Op *op)
+{
+    result(b, op, 0, clamped(b, arg(b, op, "x"), 0, once_adjustable(b, op, "threshold", 6, 6)));
+}
+
+static void lower_hardtanh(Builder *b, const Op *op)
+{
+    double low = arg_float(b, op, "t_min", 0);
+    result(b, op, 0, clamped(b, arg(b, op, "x"), low, arg_float(b, op, "t_max", 24)));
+}
+
+static void lower_swish(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    Value *gate = unary(b, OP_Sigmoid, times(b, x, once_adjustable(b, op, "beta", 1, 6)));
+    result(b, op, 0, mul(b, x, gate));
+}
+
+static Value *softplus(Builder *b, Value *x, double beta, double threshold)
+{
+    Value *steep = times(b, x, beta);
+    Value *smooth = unary(b, OP_Softplus, steep);
+    if (beta != 1)
+        smooth = over(b, smooth, beta);
+    if (threshold >= SOFTPLUS_IS_LINEAR)
+        return smooth;
+    return where(b, is_above(b, steep, threshold), x, smooth);
+}
+
+static void lower_softplus(Builder *b, const Op *op)
+{
+    double beta = arg_float(b, op, "beta", 1);
+    result(b, op, 0, softplus(b, arg(b, op, "x"), beta, arg_float(b, op, "threshold", 20)));
+}
+
+static void lower_mish(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    double threshold = arg_float(b, op, "lambda", 20);
+    if (threshold >= SOFTPLUS_IS_LINEAR)
+        x = unary(b, OP_Mish, x);
+    else
+        x = mul(b, x, unary(b, OP_Tanh, softplus(b, x, 1, threshold)));
+    result(b, op, 0, x);
+}
+
+static void lower_logsigmoid(Builder *b, const Op *op)
+{
+    result(b, op, 0, negated(b, unary(b, OP_Softplus, negated(b, arg(b, op, "x")))));
+}
+
+static void lower_stanh(Builder *b, const Op *op)
+{
+    Value *inner = times(b, arg(b, op, "x"), arg_float(b, op, "scale_a", 0.67F));
+    result(b, op, 0, times(b, unary(b, OP_Tanh, inner), arg_float(b, op, "scale_b", 1.7159F)));
+}
+
+static void lower_tanh_shrink(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    result(b, op, 0, sub(b, x, unary(b, OP_Tanh, x)));
+}
+
+/* Unlike ONNX's Shrink, Paddle keeps an element that lies on the threshold. */
+static void lower_hardshrink(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    Value *is_small = is_below(b, absolute(b, x), arg_float(b, op, "threshold", 0.5));
+    result(b, op, 0, where(b, is_small, scalar_like(b, x, 0), x));
+}
+
+static void lower_softshrink(Builder *b, const Op *op)
+{
+    double threshold = arg_float(b, op, "threshold", 0.5);
+    REQUIRE(b, threshold >= 0, "the threshold is negative");
+    activate(b, op, OP_Shrink,
+             ATTRS(attr_float("bias", threshold), attr_float("lambd", threshold)));
+}
+
+static void lower_thresholded_relu(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    double threshold = arg_float(b, op, "threshold", 1);
+    double value = arg_float(b, op, "value", 0);
+    if (value == 0)
+        activate(b, op, OP_ThresholdedRelu, ATTRS(attr_float("alpha", threshold)));
+    else
+        result(b, op, 0, where(b, is_above(b, x, threshold), x, scalar_like(b, x, value)));
+}
+
+const Lowering activation_lowerings[] = {
+    {lower_with_alpha, "celu(x)", .variant = OP_Celu},
+    {lower_with_alpha, "elu(x)", .variant = OP_Elu},
+    {lower_with_alpha, "leaky_relu(x, alpha=negative_slope|alpha)", .variant = OP_LeakyRelu},
+    {lower_selu, "selu(x)"},
+    {lower_gelu, "gelu(x)"},
+    {lower_hardsigmoid, .pir = "hardsigmoid(x)", .legacy = "hard_sigmoid(x)"},
+    {lower_hardswish, .pir = "hardswish(x)", .legacy = "hard_swish(x)"},
+    {lower_relu6, "relu6(x)"},
+    {lower_hardtanh, .pir = "hardtanh(x)", .legacy = "brelu(x)"},
+    {lower_swish, "swish|silu(x)"},
+    {lower_softplus, "softplus(x)"},
+    {lower_mish, "mish(x, lambda=lambda|threshold)"},
+    {lower_logsigmoid, "logsigmoid(x)"},
+    {lower_stanh, "stanh(x)"},
+    {lower_tanh_shrink, "tanh_shrink(x)"},
+    {lower_hardshrink, .pir = "hardshrink(x)", .legacy = "hard_shrink(x)"},
+    {lower_softshrink, "softshrink(x, threshold=threshold|lambda)"},
+    {lower_thresholded_relu, "thresholded_relu(x)"},
+    {0},
+};

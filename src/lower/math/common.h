@@ -1,0 +1,52 @@
+/* What the lowerings of the math family share. */
+#ifndef P2O_LOWER_MATH_COMMON_H
+#define P2O_LOWER_MATH_COMMON_H
+
+#include "ir/formulas.h"
+#include "lower/lowering.h"
+
+/* Settings of oneDNN's int8 kernels, which exporters copy into float models. */
+#define ONEDNN_SCALES                                                                              \
+    "Scale_x Scale_y Scale_out Scale_in Scale_weights scale_x scale_y scale_out scale_in "         \
+    "scale_weights force_fp32_output x_data_format y_data_format"
+
+/* Whether an older Paddle wrote the program. Where kernels changed, we follow the writer's. */
+bool written_before(const Builder *b, int major, int minor);
+
+/* Of the first result: `fallback` and -1 when the file does not say. */
+DType declared_dtype(Builder *b, const Op *op, DType fallback);
+int declared_rank(Builder *b, const Op *op);
+
+/* Paddle computes a real function of integers in float32. */
+Value *float_arg(Builder *b, const Op *op, const char *name);
+
+typedef struct {
+    Value *x;
+    Value *y;
+} Operands;
+/* The arguments `x` and `y`, of one dtype and aligned for NumPy's broadcasting. */
+Operands operands(Builder *b, const Op *op);
+/* `y` with trailing axes added, so that its first axis meets the legacy `axis` of a longer `x`. */
+Value *aligned(Builder *b, const Op *op, Value *y, int y_rank, int x_rank);
+
+Value *angle_of(Builder *b, Value *y, Value *x); /* atan2 */
+/* Reduces booleans by `op`, Or or And. */
+Value *any_or_all(Builder *b, OnnxOp op, Value *x, Ints axes, bool keep_dims);
+
+extern const Lowering activation_lowerings[];
+extern const Lowering arithmetic_lowerings[];
+extern const Lowering comparison_lowerings[];
+extern const Lowering complex_lowerings[];
+extern const Lowering creation_lowerings[];
+extern const Lowering einsum_lowerings[];
+extern const Lowering matrix_lowerings[];
+extern const Lowering random_lowerings[];
+extern const Lowering reduction_lowerings[];
+extern const Lowering signal_lowerings[];
+extern const Lowering unary_lowerings[];
+
+/* The `shape` of an operator that makes a tensor, with its batch size where it takes one. */
+Value *new_shape(Builder *b, const Op *op);
+#define SHAPE_SPELLINGS "shape=ShapeTensor|ShapeTensorList|shape"
+
+#endif
