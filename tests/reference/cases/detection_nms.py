@@ -1,0 +1,208 @@
+"""The NMS operators."""
+
+import numpy as np
+from cases._boxes import ONE_IMAGE, both, boxes, counts, scores
+from table import T, V, case, legacy, pir
+
+import paddle
+
+NAN = float("nan")
+ROWS = {"Out": None, "Index": "int32"}
+CROWD = {
+    "BBoxes": boxes((2, 12), (3, 9), span=8),
+    "Scores": scores((2, 3, 12), (3, 3, 9)),
+}
+GREEDY = {
+    "BBoxes": None,
+    "Scores": None,
+    "RoisNum": None,
+    "score_threshold": 0.2,
+    "nms_top_k": -1,
+    "keep_top_k": -1,
+    "nms_threshold": 0.4,
+    "normalized": True,
+    "nms_eta": 1.0,
+    "background_label": -1,
+}
+
+
+def multiclass(name, settings=None, **arguments):
+    out = ROWS | {"NmsRoisNum": "int32"}
+    arguments = GREEDY | CROWD | arguments
+    both(f"multiclass_nms3/{name}", "multiclass_nms3", arguments, out, **(settings or {}))
+
+
+def best_first(*rows):
+    """One image and one class, with the boxes in the order of their scores."""
+    falling = np.linspace(0.9, 0.5, len(rows), dtype="float32")
+    return {"BBoxes": V(np.array([rows], "float32")), "Scores": V(falling[None, None])}
+
+
+multiclass("batches", {"lowest": 11, "nodes": {"NonMaxSuppression": 1}})
+multiclass("nms_top_k", nms_top_k=4)
+multiclass("nms_top_k_of_some_classes", nms_top_k=8)
+multiclass("nms_top_k_past_the_boxes", nms_top_k=1000, keep_top_k=100)
+multiclass("nms_top_k_0", nms_top_k=0)
+multiclass("keep_top_k", keep_top_k=5)
+multiclass("keep_top_k_0", keep_top_k=0)
+multiclass("background_0", background_label=0, nms_top_k=6, keep_top_k=4)
+multiclass("background_1", background_label=1)
+multiclass("background_past_the_classes", background_label=80)
+multiclass("dynamic_classes", Scores=scores((2, 2, 12), (3, 4, 9)), background_label=2)
+multiclass("pixels", normalized=False)
+multiclass("eta", nms_eta=0.8, nms_threshold=0.9)
+multiclass("eta_with_limits", nms_eta=0.9, nms_threshold=0.7, nms_top_k=7, keep_top_k=6)
+multiclass("eta_under_a_low_threshold", nms_eta=0.5)
+multiclass("threshold_0", nms_threshold=0.0, normalized=False)
+multiclass("threshold_1", nms_threshold=1.0)
+multiclass("threshold_negative", nms_threshold=-0.5)
+multiclass("negative_scores", Scores=T([(2, 3), 3, (12, 9)]), score_threshold=-1.0, keep_top_k=9)
+multiclass("nothing_found", score_threshold=2.0, nms_top_k=4, keep_top_k=3)
+multiclass("nothing_found_with_eta", score_threshold=2.0, nms_eta=0.9, nms_threshold=0.7)
+multiclass(
+    "ties",
+    Scores=scores((2, 3, 12), (3, 3, 9), levels=4),
+    score_threshold=0.125,
+    nms_top_k=5,
+    keep_top_k=6,
+)
+multiclass(
+    "float64",
+    BBoxes=boxes((2, 9), span=8, dtype="float64"),
+    Scores=scores((2, 2, 9), dtype="float64"),
+    nms_top_k=6,
+    keep_top_k=4,
+)
+multiclass(
+    "0_1_and_3_survivors",
+    BBoxes=V([[[0.0, 0, 1, 1], [2, 2, 3, 3], [4, 4, 5, 5]]], shape=[-1, -1, 4]),
+    Scores=V([[[0.1, 0.1, 0.1]]], [[[0.1, 0.9, 0.1]]], [[[0.7, 0.9, 0.8]]], shape=[-1, 1, -1]),
+    keep_top_k=10,
+)
+multiclass(
+    "an_image_without_detections",
+    BBoxes=boxes((3, 2)),
+    Scores=V([[[0.5, 0.6]], [[0.1, 0.0]], [[0.9, 0.1]]]),
+    keep_top_k=10,
+)
+multiclass(
+    "nan_scores",
+    BBoxes=boxes((1, 6), span=40),
+    Scores=V([[[0.5, NAN, 0.9, NAN, 0.7, 0.6]]]),
+    nms_top_k=3,
+)
+multiclass("overlap_at_the_threshold", **best_first([0, 0, 4, 4], [0, 0, 4, 2]), nms_threshold=0.5)
+
+# Boxes on which ONNX's NonMaxSuppression and Paddle disagree.
+multiclass("flipped", **best_first([0, 0, 9, 9], [9, 0, 0, 9], [8, 8, 1, 1], [9, 9, 0, 0]))
+multiclass("no_area", **best_first([0, 0, 0, 0], [0, 0, 0, 0], [5, 0, 5, 9], [0, 4, 9, 4]))
+multiclass("nan_box", **best_first([0, 0, 9, 9], [0, 0, NAN, 9], [20, 20, 30, 30]))
+multiclass(
+    "under_a_pixel_apart",
+    **best_first([0, 0, 0.2, 9], [0.3, 0, 0.5, 9], [0.1, 0, 0.3, 9]),
+    normalized=False,
+)
+for normalized in (True, False):
+    multiclass(
+        f"irregular_crowd_{normalized}",
+        BBoxes=boxes((2, 24), span=1, sizes=(-1, 2)),
+        Scores=scores((2, 2, 24), levels=16),
+        normalized=normalized,
+        nms_top_k=16,
+        keep_top_k=20,
+    )
+
+# The second form: each class has boxes of its own.
+ROIS = {
+    "BBoxes": boxes((10, 3), (7, 3), span=6),
+    "Scores": scores((10, 3), (7, 3)),
+    "RoisNum": counts([6, 4], [3, 0, 4]),
+}
+multiclass("rois", **ROIS)
+multiclass("rois_with_limits", **ROIS, nms_top_k=3, keep_top_k=4, background_label=0)
+multiclass("rois_with_eta", **ROIS, nms_eta=0.7, nms_threshold=0.8, normalized=False)
+multiclass("rois_nothing_found", **ROIS, score_threshold=2.0, keep_top_k=4)
+
+LIMITS = {"score_threshold": 0.2, "nms_top_k": 8, "keep_top_k": 5}
+for operator, out in (("multiclass_nms", "Out"), ("multiclass_nms2", ROWS)):
+    legacy(f"{operator}/defaults", operator, **CROWD, **LIMITS, out=out)
+    legacy(
+        f"{operator}/0_1_and_2_rows",
+        operator,
+        BBoxes=boxes((1, 2), span=90),
+        Scores=V([[[0.1, 0.1]]], [[[0.1, 0.9]]], [[[0.8, 0.9]]]),
+        background_label=-1,
+        **LIMITS,
+        out=out,
+    )
+    legacy(
+        f"{operator}/lod",
+        operator,
+        BBoxes=boxes((10, 3), (7, 3), span=6, lod=True),
+        Scores=scores((10, 3), (7, 3), lod=True),
+        normalized=False,
+        **LIMITS,
+        out=out,
+        warns=ONE_IMAGE,
+    )
+legacy(
+    "multiclass_nms/polygons",
+    "multiclass_nms",
+    BBoxes=T([1, 3, 8]),
+    Scores=T([1, 2, 3]),
+    **LIMITS,
+    refuses=("unsupported-argument", "polygons"),
+)
+
+DECAY = {
+    "BBoxes": None,
+    "Scores": None,
+    "score_threshold": 0.2,
+    "nms_top_k": -1,
+    "keep_top_k": -1,
+    "post_threshold": 0.1,
+    "use_gaussian": False,
+    "gaussian_sigma": 2.0,
+    "background_label": -1,
+    "normalized": True,
+}
+
+
+def matrix(name, settings=None, **arguments):
+    out = ROWS | {"RoisNum": "int32"}
+    both(f"matrix_nms/{name}", "matrix_nms", DECAY | CROWD | arguments, out, **(settings or {}))
+
+
+matrix("linear", {"lowest": 11}, post_threshold=0.3)
+matrix("gaussian", use_gaussian=True, gaussian_sigma=1.5, keep_top_k=8)
+matrix("limits", nms_top_k=4, keep_top_k=6, background_label=1, normalized=False)
+matrix("no_candidates", score_threshold=2.0)
+matrix("nothing_left", post_threshold=2.0, keep_top_k=5)
+matrix("equal_boxes", **best_first([0, 0, 4, 4], [0, 0, 4, 4], [0, 0, 4, 4], [1, 1, 5, 5]))
+matrix("irregular", **best_first([0, 0, 9, 9], [8, 8, 3, 3], [2, 2, 2, 2], [2, 2, 2, 2]))
+matrix("several_blocks", BBoxes=boxes((1, 100), span=30), Scores=scores((1, 2, 100)), keep_top_k=60)
+matrix(
+    "float64",
+    BBoxes=boxes((1, 6), span=8, dtype="float64"),
+    Scores=scores((1, 2, 6), dtype="float64"),
+    use_gaussian=True,
+)
+legacy("matrix_nms/defaults", "matrix_nms", **CROWD, **LIMITS, out=ROWS)
+
+KEPT = {"KeepBoxesIdxs": "int64"}
+both("nms/crowd", "nms", {"Boxes": boxes((12,), (1,), span=8), "iou_threshold": 0.4}, KEPT)
+both(
+    "nms/irregular",
+    "nms",
+    {"Boxes": boxes((24,), span=2, sizes=(-2, 3)), "iou_threshold": 0.0},
+    KEPT,
+)
+legacy("nms/default", "nms", Boxes=V([[0.0, 0, 1, 1], [0, 0, 1, 1]]), out=KEPT)
+pir("nms/float64", "nms", boxes((9,), span=8, dtype="float64"), 0.4, warns="precision-loss")
+pir("nms/negative", "nms", boxes((3,)), -0.5, refuses=("unsupported-argument", "negative"))
+case(
+    "nms/with_scores",
+    lambda x, ranks: paddle.vision.ops.nms(x, 0.4, ranks),
+    x=boxes((12,), (5,), span=8),
+    ranks=scores((12,), (5,)),
+)
