@@ -65,6 +65,11 @@ Value *truncated_remainder(Builder *b, Value *x, Value *y)
     return sub(b, x, mul(b, divide(b, x, y), y));
 }
 
+Value *positions_along(Builder *b, Value *x, int axis)
+{
+    return along_axis(b, iota(b, size_of(b, x, axis)), axis, x->rank);
+}
+
 typedef struct {
     OnnxOp op;
     Value *x;

@@ -25,6 +25,8 @@ Value *log_one_plus(Builder *b, Value *x);
 /* What integer division leaves, with the sign of `x`. */
 Value *truncated_remainder(Builder *b, Value *x, Value *y);
 
+/* The indices of an axis, shaped to broadcast along it. */
+Value *positions_along(Builder *b, Value *x, int axis);
 /* The running results of `op`, Add or Mul, along an axis. */
 Value *running(Builder *b, OnnxOp op, Value *x, int axis, bool exclusive, bool reverse);
 

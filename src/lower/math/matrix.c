@@ -134,19 +134,15 @@ static void lower_cross(Builder *b, const Op *op)
     result(b, op, 0, gather(b, turned, next, axis));
 }
 
-static Value *positions(Builder *b, Value *x, int axis)
-{
-    return along_axis(b, iota(b, size_of(b, x, axis)), axis, x->rank);
-}
-
 static void lower_trace(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     int rows = axis_index(b, arg_int(b, op, "axis1", 0), x->rank);
     int columns = axis_index(b, arg_int(b, op, "axis2", 1), x->rank);
     REQUIRE(b, rows != columns, "axis1 and axis2 are the same");
-    Value *wanted = add(b, positions(b, x, rows), arg_scalar(b, op, "offset", I64, 0));
-    Value *diagonal = where(b, equal(b, wanted, positions(b, x, columns)), x, scalar_like(b, x, 0));
+    Value *wanted = add(b, positions_along(b, x, rows), arg_scalar(b, op, "offset", I64, 0));
+    Value *diagonal =
+        where(b, equal(b, wanted, positions_along(b, x, columns)), x, scalar_like(b, x, 0));
     result(b, op, 0, reduce(b, OP_ReduceSum, diagonal, INTS(rows, columns), false));
 }
 
