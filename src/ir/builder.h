@@ -10,9 +10,10 @@ typedef struct Builder {
     Graph *graph;            /* where nodes go */
     struct Lowerer *lowerer; /* while lowering */
 
-    Dim last_symbol;
+    LIST(struct Symbol *) symbols;
     Map derived_dims; /* so that the same arithmetic gives the same symbol */
-    Map constants;    /* so that equal small constants are one value */
+    struct Scratch *scratch;
+    Map constants; /* so that equal small constants are one value */
     int64_t folded_bytes;
     int node_count;
     int last_mark;
@@ -36,9 +37,15 @@ Value *assume_dim(Value *value, int axis, Dim dim);
 
 /* Arithmetic on sizes that may be symbols. */
 Dim new_symbol(Builder *b);
+Dim new_input_symbol(Builder *b);
+/* False for a size that the data decides, such as a count of detections, which is often 0. */
+bool follows_from_inputs(const Builder *b, Dim dim);
+/* One symbol for each distinct `recipe` (any text that names a function), `dims` and `numbers`. */
+Dim derived_dim(Builder *b, const char *recipe, Ints dims, Ints numbers);
 Dim dim_sum(Builder *b, Dim first, Dim second);
 Dim dim_product(Builder *b, Dim first, Dim second);
 Dim dims_product(Builder *b, Ints dims);
+Dim dim_quotient(Builder *b, Dim dividend, Dim divisor); /* known to leave no remainder */
 /* floor((dim * factor + offset) / divisor), for a positive factor and divisor. */
 Dim dim_scaled(Builder *b, Dim dim, int64_t factor, int64_t offset, int64_t divisor);
 
@@ -49,9 +56,12 @@ Dim dim_scaled(Builder *b, Dim dim, int64_t factor, int64_t offset, int64_t divi
 /* Fails for a use that Paddle accepts and that we cannot convert. */
 #define REFUSE(b, ...) fail((b)->ctx, CODE_UNSUPPORTED_ARGUMENT, __VA_ARGS__)
 
+/* Fails for a dtype that a Graph cannot hold. */
+void check_dtype(Builder *b, DType dtype);
 /* Counts a negative axis from the end. Fails when it is out of range. */
 int axis_index(Builder *b, int64_t axis, int rank);
 Ints axis_indices(Builder *b, Ints axes, int rank);
+Ints sorted_axes(Builder *b, Ints axes, int rank); /* and each only once */
 Dim dim_at(Builder *b, const Value *value, int64_t axis);
 /* Fails, asking for a static shape, when the size is a symbol. */
 int64_t static_dim(Builder *b, const Value *value, int64_t axis);

@@ -1,0 +1,40 @@
+#include <string.h>
+
+#include "base/half.h"
+#include "ir/kernels.h"
+
+#define EACH(Type, expression)                                                                     \
+    for (int i = 0; i < count; i++)                                                                \
+        ((Type *)out)[i] = (expression);                                                           \
+    return true
+
+bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, DType dtype,
+                     void *restrict out)
+{
+    const float *x = operands[0].v;
+    const float *y = operands[1].v;
+    if (operands[0].dtype != F32)
+        return false;
+    if (op == OP_Cast && dtype == F16) {
+        EACH(uint16_t, float16_from_float(x[i]));
+    }
+    switch (op) {
+    case OP_Add: EACH(float, x[i] + y[i]);
+    case OP_Mul: EACH(float, x[i] * y[i]);
+    case OP_Div: EACH(float, x[i] / y[i]);
+    default: return false;
+    }
+}
+
+void repeat_first_element(void *items, size_t size, size_t count)
+{
+    if (size == sizeof(uint32_t)) {
+        uint32_t *words = items;
+        uint32_t first = words[0];
+        for (size_t i = 1; i < count; i++)
+            words[i] = first;
+        return;
+    }
+    for (size_t i = 1; i < count; i++)
+        memcpy((char *)items + i * size, items, size);
+}

@@ -1,0 +1,146 @@
+#include "ir/fold.h"
+
+#include "base/limits.h"
+#include "ir/contents.h"
+
+enum { MOST_TRACKED = 2 * MAX_RANK };
+
+bool only_reshapes(const Node *node)
+{
+    if (node->op != OP_Transpose)
+        return node->op == OP_Reshape || node->op == OP_Squeeze || node->op == OP_Unsqueeze ||
+               node->op == OP_Flatten;
+    Ints order = node_ints(node, "perm");
+    int64_t last = -1;
+    for (int i = 0; i < order.n; i++) {
+        if (node->inputs.v[0]->dims[order.v[i]] == 1)
+            continue;
+        if (order.v[i] < last)
+            return false;
+        last = order.v[i];
+    }
+    return true;
+}
+
+static bool steps_forward(Builder *b, const Node *node)
+{
+    Ints steps;
+    if (!known_ints(b, node->inputs.v[4], &steps))
+        return false;
+    for (int i = 0; i < steps.n; i++)
+        if (steps.v[i] < 0)
+            return false;
+    return true;
+}
+
+/* The input that the node merely hands on. */
+static Value *unchanged_input(Builder *b, const Node *node)
+{
+    Value *x = input_of(node, 0);
+    const Value *out = node->outputs.v[0];
+    if (node->op == OP_Where && x->contents) {
+        Value *side = node->inputs.v[is_all(b, x, 1) ? 1 : 2];
+        return (is_all(b, x, 1) || is_all(b, x, 0)) && same_shape(side, out) ? side : NULL;
+    }
+    if (!x || x->dtype != out->dtype || !same_shape(x, out))
+        return NULL;
+    switch (node->op) {
+    case OP_Cast:
+    case OP_Expand:
+    case OP_Tile:
+    case OP_Identity: return x;
+    case OP_Split: return node->outputs.n == 1 ? x : NULL;
+    case OP_Concat: return node->inputs.n == 1 ? x : NULL;
+    case OP_Slice: return steps_forward(b, node) ? x : NULL;
+    case OP_Pad: return is_all(b, node->inputs.v[1], 0) ? x : NULL;
+    case OP_Clip: return input_of(node, 1) || input_of(node, 2) ? NULL : x;
+    default: return only_reshapes(node) ? x : NULL;
+    }
+}
+
+static Element *track_sizes(Builder *b, const Node *node)
+{
+    const Value *x = node->inputs.v[0];
+    Ints dims = node->op == OP_Shape ? dims_of(x) : INTS(dims_product(b, dims_of(x)));
+    Element *elements = NEW_ARRAY(b->ctx, Element, dims.n);
+    for (int i = 0; i < dims.n; i++)
+        elements[i] = element_of_dim(dims.v[i]);
+    return elements;
+}
+
+/* Notes what is known of the output's elements, and gives a constant when that is all of them. */
+static Value *track_elements(Builder *b, const Node *node)
+{
+    Value *out = node->outputs.v[0];
+    int64_t count = element_count(out);
+    if (count < 0 || count > MOST_TRACKED || is_float(out->dtype))
+        return NULL;
+    Element *elements = node->op == OP_Shape || node->op == OP_Size ? track_sizes(b, node)
+                                                                    : track_movement(b, node);
+    if (!elements && !(elements = track_arithmetic(b, node)))
+        return NULL;
+    Ints numbers = {0};
+    for (int i = 0; i < count; i++) {
+        if (elements[i].kind != ELEMENT_UNKNOWN)
+            out->elements = elements;
+        if (elements[i].kind == ELEMENT_NUMBER)
+            PUSH(b->ctx, numbers, elements[i].value);
+    }
+    return numbers.n == count ? int_tensor(b, out->dtype, dims_of(out), numbers) : NULL;
+}
+
+static bool has_constant_inputs(const Node *node)
+{
+    for (int i = 0; i < node->inputs.n; i++)
+        if (node->inputs.v[i] && !node->inputs.v[i]->contents)
+            return false;
+    return node->inputs.n > 0;
+}
+
+static bool fold_split(Builder *b, Node *node)
+{
+    Value *x = node->inputs.v[0];
+    if (!x->contents && !x->elements)
+        return false;
+    for (int i = 0; i < node->outputs.n; i++)
+        if (!has_static_shape(node->outputs.v[i]))
+            return false;
+    int axis = (int)node_int(node, "axis", 0);
+    int64_t start = 0;
+    for (int i = 0; i < node->outputs.n; i++) {
+        int64_t end = start + node->outputs.v[i]->dims[axis];
+        node->outputs.v[i] = slice_axis(b, x, axis, start, end);
+        start = end;
+    }
+    return true;
+}
+
+static Value *computed_output(Builder *b, const Node *node)
+{
+    const Value *out = node->outputs.v[0];
+    if (has_static_shape(out) && !element_count(out))
+        return constant_of_bytes(b, out->dtype, dims_of(out), "");
+    if (has_constant_inputs(node) && has_static_shape(out)) {
+        Value *value = fold_movement(b, node);
+        if (value || (value = fold_arithmetic(b, node))) {
+            /* A weight keeps its name. Small constants are shared, and have none. */
+            for (int i = 0; i < node->inputs.n && !value->name; i++)
+                if (node->inputs.v[i] && element_count(value) > MOST_TRACKED)
+                    value->name = node->inputs.v[i]->name;
+            return value;
+        }
+    }
+    return track_elements(b, node);
+}
+
+bool fold(Builder *b, Node *node)
+{
+    if (node->outputs.n != 1)
+        return node->op == OP_Split && fold_split(b, node);
+    Value *value = unchanged_input(b, node);
+    if (!value && !node->outputs.v[0]->is_sequence)
+        value = computed_output(b, node);
+    if (value)
+        node->outputs.v[0] = value;
+    return value != NULL;
+}
