@@ -9,7 +9,11 @@
 typedef struct {
     const P2oFile *file; /* NULL when there is only the program */
     uint64_t offset;     /* without a file: where a combined weights file would have them */
+    const char *key;     /* the name as Paddle has it, which need not be UTF-8 */
+    bool is_rewritten;   /* by an operator, so that Paddle's next run starts from another value */
 } Weight;
+
+typedef struct Op Op;
 
 typedef enum { VAR_TENSOR, VAR_ARRAY, VAR_OTHER } VarKind;
 
@@ -24,6 +28,10 @@ typedef struct {
     int lod_level;
     Weight *weight; /* NULL unless it is a weight */
     bool is_read;   /* by an operator or as a result, after pruning */
+    /* Nothing has written it. Only arrays, and what branches and loops pass on, can be so. */
+    bool is_undefined;
+    Op *producer; /* of a loop's arguments too; NULL for inputs and weights */
+    int position; /* among the values that its branch or loop passes on */
 } Var;
 typedef LIST(Var *) Vars;
 
@@ -50,14 +58,18 @@ typedef struct {
     };
 } Attribute;
 
-typedef struct Op Op;
-
 /* Its operators may read any variable of an enclosing region. */
 typedef struct {
     Vars arguments;
     LIST(Op *) ops;
     Vars results;
 } Region;
+
+/* Control flow has one form in both dialects, with one output slot for the values passed on.
+ * A branch has the input slot (condition), and the regions (then, else), whose results they are.
+ * A loop has the input slots (condition, first values), and a region from the values to
+ * (next condition, next values). */
+typedef enum { FLOW_NONE, FLOW_BRANCH, FLOW_LOOP } Flow;
 
 struct Op {
     const char *type; /* without PIR's dialect prefix */
@@ -67,6 +79,9 @@ struct Op {
     LIST(Attribute) attributes;
     LIST(Region) regions;
     Origin *origin;
+    Flow flow;
+    int block, position; /* in the file */
+    bool is_needed;      /* the state of pruning */
 };
 
 typedef struct {
@@ -78,5 +93,12 @@ typedef struct {
     Strings output_names; /* one for each result */
     Vars weights;         /* in the order of a combined file, unread ones included */
 } Program;
+
+/* No variables when the slot is absent. */
+Vars slot_named(Slots slots, const char *name);
+Vars slot_at(Slots slots, int index);
+const Attribute *attribute_named(const Op *op, const char *name); /* NULL when absent */
+/* Calls `visit` on each operator in order, and then on those of its regions. */
+void visit_operators(const Region *region, void (*visit)(Op *op, void *data), void *data);
 
 #endif
