@@ -264,11 +264,13 @@ static Values rewrite_scatter(Builder *b, const Node *node, int opset)
 {
     Reduction reduction = {combining_operator(node), opset};
     bool is_extreme = reduction.combine == OP_Min || reduction.combine == OP_Max;
-    if (opset >= (reduction.combine == OP_NONE ? 11 : is_extreme ? 18 : 16))
+    bool opset_has_it = opset >= (reduction.combine == OP_NONE ? 11 : is_extreme ? 18 : 16);
+    bool by_rows = node->op == OP_ScatterND;
+    /* ONNX Runtime's ScatterND reduces on several threads at once, and loses repeated updates. */
+    if (opset_has_it && !(by_rows && reduction.combine != OP_NONE))
         return NO_VALUES;
     Value *x = input_of(node, 0);
     Value *indices = input_of(node, 1);
-    bool by_rows = node->op == OP_ScatterND;
     int depth = by_rows ? (int)static_dim(b, indices, -1) : x->rank;
     Value *places = by_rows ? row_places(b, x, indices, 0, depth)
                             : element_places(b, x, indices, axis_of(b, node, 0));
@@ -276,7 +278,9 @@ static Values rewrite_scatter(Builder *b, const Node *node, int opset)
     Value *rows = merge_axes(b, x, 0, depth);
     places = as_vector(b, places);
 
-    if (reduction.combine == OP_NONE) {
+    if (opset_has_it) {
+        rows = scatter_slices(b, rows, places, updates, 0, node_string(node, "reduction", NULL));
+    } else if (reduction.combine == OP_NONE) {
         rows = assign_rows(b, rows, places, updates, opset);
     } else if (are_distinct(b, places, rows->dims[0])) {
         rows = combine_rows(b, rows, places, updates, &reduction);
@@ -296,7 +300,7 @@ const Rewrite index_rewrites[] = {
     {OP_NonZero, 9, rewrite_nonzero},
     {OP_OneHot, 9, rewrite_one_hot},
     {OP_ScatterElements, 18, rewrite_scatter},
-    {OP_ScatterND, 18, rewrite_scatter},
+    {OP_ScatterND, EVERY_OPSET, rewrite_scatter},
     {OP_TopK, 11, rewrite_top_k},
     {0},
 };

@@ -34,6 +34,20 @@ static void lower_pad(Builder *b, const Op *op)
     result(b, op, 0, pad_in_mode(b, x, pads, 0, arg_scalar(b, op, "pad_value", x->dtype, 0)));
 }
 
+/* Paddle pads an image by giving it a depth of 1 for pad3d. Some runtimes cannot pad five axes, so
+ * this gives the axis that can be added after the padding instead, or -1. */
+static int unpadded_new_axis(Builder *b, const Value *x, Value *paddings, Ints pairs)
+{
+    const Node *node = made_by(x, OP_Unsqueeze);
+    int64_t axis = 0;
+    if (!node || !known_int(b, input_of(node, 1), &axis))
+        return -1;
+    int64_t pair = pairs.v[axis_index(b, axis, x->rank)];
+    bool is_unpadded = pair >= 0 && is_all(b, item_of(b, paddings, 2 * pair), 0) &&
+                       is_all(b, item_of(b, paddings, 2 * pair + 1), 0);
+    return is_unpadded ? axis_index(b, axis, x->rank) : -1;
+}
+
 /* pad2d lists its paddings from the first spatial axis, and pad3d from the last. */
 static void lower_spatial_pad(Builder *b, const Op *op)
 {
@@ -46,8 +60,16 @@ static void lower_spatial_pad(Builder *b, const Op *op)
     int mode =
         arg_choice(b, op, "mode",
                    spatial == 2 ? "constant|reflect|edge" : "constant|reflect|replicate|circular");
-    Value *pads = onnx_pads(b, arg_vector(b, op, "paddings"), pairs);
-    result(b, op, 0, pad_in_mode(b, x, pads, mode, arg_scalar(b, op, "pad_value", x->dtype, 0)));
+    Value *paddings = arg_vector(b, op, "paddings");
+    int new_axis = unpadded_new_axis(b, x, paddings, pairs);
+    if (new_axis >= 0) {
+        x = input_of(x->producer, 0);
+        pairs = ints_joined(b->ctx, ints_part(pairs, 0, new_axis),
+                            ints_part(pairs, new_axis + 1, pairs.n));
+    }
+    Value *fill = arg_scalar(b, op, "pad_value", x->dtype, 0);
+    x = pad_in_mode(b, x, onnx_pads(b, paddings, pairs), mode, fill);
+    result(b, op, 0, new_axis >= 0 ? unsqueeze(b, x, INTS(new_axis)) : x);
 }
 
 const Lowering pad_lowerings[] = {
