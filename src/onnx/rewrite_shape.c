@@ -46,16 +46,16 @@ static Values rewrite_slice(Builder *b, const Node *node, int opset)
     Value *starts = input_of(node, 1);
     Value *ends = input_of(node, 2);
     Value *steps = input_of(node, 4);
-    if (starts->contents && ends->contents && !steps)
+    if (starts->contents && ends->contents && is_all(b, steps, 1))
         return NO_VALUES;
-    Ints axes = ints_range(b->ctx, 0, (int)static_dim(b, starts, 0));
-    if (input_of(node, 3) && !known_ints(b, input_of(node, 3), &axes))
+    Ints axes;
+    if (!known_ints(b, input_of(node, 3), &axes))
         return NO_VALUES;
     for (int i = 0; i < axes.n; i++) {
         int axis = axis_index(b, axes.v[i], x->rank);
-        Value *start = item_of(b, cast(b, starts, I64), i);
-        Value *end = item_of(b, cast(b, ends, I64), i);
-        Value *step = steps ? item_of(b, cast(b, steps, I64), i) : int_scalar(b, 1);
+        Value *start = item_of(b, starts, i);
+        Value *end = item_of(b, ends, i);
+        Value *step = item_of(b, steps, i);
         if (start->contents && end->contents && is_all(b, step, 1))
             x = slice_between(b, x, axis, start, end);
         else

@@ -11,7 +11,7 @@ static Values some_tensors(Builder *b, const Op *op)
 static void lower_concat(Builder *b, const Op *op)
 {
     Values parts = some_tensors(b, op);
-    result(b, op, 0, concat_filled(b, parts, arg_axis(b, op, "axis", parts.v[0]->rank, 0)));
+    result(b, op, 0, concat(b, parts, arg_axis(b, op, "axis", parts.v[0]->rank, 0)));
 }
 
 static void lower_stack(Builder *b, const Op *op)

@@ -18,7 +18,7 @@ static Value *onnx_pads(Builder *b, Value *paddings, Ints pairs)
 static Value *pad_in_mode(Builder *b, Value *x, Value *pads, int mode, Value *fill)
 {
     if (mode == 0)
-        return pad(b, x, pads, is_all(b, fill, 0) ? NULL : fill);
+        return pad(b, x, pads, fill);
     /* A negative padding crops. Paddle copies the border from the whole tensor, so that is last. */
     Value *added = may_be_below(b, pads, 0) ? maximum(b, pads, int_scalar(b, 0)) : pads;
     x = emit(b, OP_Pad, VALUES(x, added), ATTRS(attr_string("mode", onnx_modes[mode])));

@@ -13,8 +13,7 @@ static void lower_shape(Builder *b, const Op *op)
 
 static void lower_numel(Builder *b, const Op *op)
 {
-    Value *x = arg(b, op, "x");
-    result(b, op, 0, unary(b, OP_Size, x));
+    result(b, op, 0, unary(b, OP_Size, arg(b, op, "x")));
 }
 
 static void lower_is_empty(Builder *b, const Op *op)
@@ -22,10 +21,13 @@ static void lower_is_empty(Builder *b, const Op *op)
     result(b, op, 0, logical_not(b, cast(b, unary(b, OP_Size, arg(b, op, "x")), BOOL)));
 }
 
+/* A 0 keeps the size of its axis, except that Paddle 3 takes it as 0 for an empty tensor. */
 static void lower_reshape(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
-    result(b, op, 0, reshape(b, x, arg_vector(b, op, "shape")));
+    Value *shape = arg_vector(b, op, "shape");
+    bool is_literal = !is_legacy(op) && ints_find(dims_of(x), 0) >= 0 && !may_be_below(b, shape, 0);
+    result(b, op, 0, (is_literal ? reshape_exactly : reshape)(b, x, shape));
 }
 
 /* Our size for the axis, or else the one that the file declares. Negative when neither is known. */

@@ -26,15 +26,6 @@ Value *or_else(Builder *b, Value *sizes, Value *fallback)
     return join_sizes(b, items);
 }
 
-Value *concat_filled(Builder *b, Values parts, int axis)
-{
-    Values filled = {0};
-    for (int i = 0; i < parts.n; i++)
-        if (ints_find(dims_of(parts.v[i]), 0) < 0)
-            PUSH(b->ctx, filled, parts.v[i]);
-    return concat(b, filled.n ? filled : parts, axis);
-}
-
 Values broadcast_all(Builder *b, Values values)
 {
     REQUIRE(b, values.n > 0, "the list of tensors is empty");

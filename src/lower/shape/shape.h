@@ -9,8 +9,6 @@
 int length_of(Builder *b, Value *vector);
 /* Puts `fallback`, a scalar or a vector of the same length, where `sizes` has -1. */
 Value *or_else(Builder *b, Value *sizes, Value *fallback);
-/* Like `concat`, but leaves out the parts that are known to be empty, as Paddle does. */
-Value *concat_filled(Builder *b, Values parts, int axis);
 /* Expands all of them to one shape. */
 Values broadcast_all(Builder *b, Values values);
 /* Drops or adds leading axes of size 1. */

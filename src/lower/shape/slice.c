@@ -96,9 +96,9 @@ static void lower_slice(Builder *b, const Op *op)
         result(b, op, 0, gather_signed(b, x, as_scalar(b, window.starts), window.axes.v[0]));
         return;
     }
-    Value *steps = is_all(b, window.steps, 1) ? NULL : window.steps;
+
     if (window.axes.n)
-        x = slice(b, x, window.starts, window.ends, int_vector(b, window.axes), steps);
+        x = slice(b, x, window.starts, window.ends, int_vector(b, window.axes), window.steps);
     result(b, op, 0, squeeze(b, x, window.dropped));
 }
 
@@ -132,9 +132,7 @@ static Value *splice(Builder *b, Value *x, int axis, Value *start, Value *end, V
     PUSH(b->ctx, parts, part);
     if (!knows_last || last < FAR_BOUND)
         PUSH(b->ctx, parts, slice_between(b, x, axis, end, NULL));
-    Value *whole = concat_filled(b, parts, axis);
-    return made_by(whole, OP_Concat) && whole != part ? assume_dim(whole, axis, x->dims[axis])
-                                                      : whole;
+    return assume_dim(concat(b, parts, axis), axis, x->dims[axis]);
 }
 
 /* Cuts out the window's axes from the `i`th on, one at a time, and puts each cut back changed. */
