@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { convert } from "p2o-wasm";
+import { tar } from "./archivers.js";
+import { adder } from "./programs.js";
+import { assertRefused, codesOf, folderWith, lfsPointer, metadataOf, named } from "./support.js";
+
+const entries = ["　", " ", "0", "no", "~", "'", "#", "字", "😀", "1.0"];
+const lines = entries.join("\n");
+const configuration = `Global:
+  model_name: test
+PostProcess:
+  name: CTCLabelDecode
+  character_dict:
+  - 　
+  - ' '
+  - 0
+  - no
+  - ~
+  - ''''
+  - '#'
+  - 字
+  - "\\U0001F600"
+  - 1.0
+`;
+const { source } = adder(entries.length + 2);
+const files = (yaml) => ({
+  "inference.json": source.model,
+  "inference.pdiparams": source.weights,
+  "inference.yml": yaml,
+});
+
+async function assertEmbeds(converting, text, codes = []) {
+  const { onnx, report } = await converting;
+  assert.deepEqual([(await metadataOf(onnx)).character, codesOf(report)], [text, codes]);
+  return report;
+}
+
+const savedOnWindows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+
+test("inference.yml is used unasked, wherever the model is", async (t) => {
+  const folder = folderWith(t, files(configuration));
+  const [model, weights] = ["json", "pdiparams"].map((end) => join(folder, `inference.${end}`));
+  const archive = tar(files(savedOnWindows(configuration)));
+  for (const form of [folder, model, { model, weights }, named(files(configuration)), archive]) {
+    const report = await assertEmbeds(convert(form), lines);
+    assert.match(report.files.dictionary, /inference\.yml$/);
+  }
+});
+
+test("a dictionary keeps its entries, however it was saved", async (t) => {
+  const path = join(folderWith(t, { "keys.txt": `${lines}\n` }), "keys.txt");
+  const utf16 = Buffer.from(savedOnWindows(lines), "utf16le");
+  const blobs = [lines, savedOnWindows(`${lines}\n`), utf16, configuration].map(
+    (text) => new Blob([text]),
+  );
+  for (const dictionary of [path, entries, lines, ...blobs]) {
+    await assertEmbeds(convert(source, { dictionary }), lines);
+  }
+});
+
+test("what the caller gives takes precedence over inference.yml", async () => {
+  const model = named(files(configuration));
+  const other = [..."abcdefghij"];
+  await assertEmbeds(convert(model, { dictionary: other }), other.join("\n"));
+  await assertEmbeds(convert(model, { metadata: { character: "x" } }), "x");
+  await assertEmbeds(convert(model, { dictionary: false }), undefined);
+});
+
+test("a count that does not fit the classes is a warning", async () => {
+  await assertEmbeds(convert(source, { dictionary: [...entries, " "] }), `${lines}\n `);
+  const report = await assertEmbeds(convert(source, { dictionary: ["a", "b"] }), "a\nb", [
+    "dictionary-size",
+  ]);
+  assert.match(report.diagnostics[0].message, /2 entries.*12 classes/);
+});
+
+test("an inference.yml without a usable dictionary does not stop the conversion", async () => {
+  const withYaml = (yaml) => convert(named(files(yaml)));
+  await assertEmbeds(withYaml("PostProcess:\n  name: DBPostProcess\n"), undefined);
+  await assertEmbeds(withYaml("PostProcess:\n  character_dict:\n    vocab: {a: 1}\n"), undefined);
+  for (const broken of ["['a'", "\n  - a\n  - b: c"]) {
+    await assertEmbeds(withYaml(`PostProcess:\n  character_dict: ${broken}\n`), undefined, [
+      "bad-dictionary",
+    ]);
+  }
+});
+
+test("a dictionary that was asked for must be usable", async () => {
+  const cases = [
+    [new Blob([]), /no entries/],
+    [Uint8Array.of(0xc4, 0xa3, 0xd0, 0xcd), /UTF-8/],
+    [new Blob([lfsPointer]), /LFS/],
+    [["a", "b\nc"], /entry 2/],
+    [new File(["Global: {}"], "inference.yml"), /character_dict/],
+  ];
+  for (const [dictionary, pattern] of cases) {
+    await assertRefused(convert(source, { dictionary }), "bad-dictionary", pattern);
+  }
+  await assertRefused(convert(source, { dictionary: "nowhere.txt" }), "unreadable-file");
+});

@@ -1,0 +1,36 @@
+/** Runs the command as a user would. */
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { root } from "../api/support.js";
+
+export const command = [process.execPath, join(root, "wasm/cli.js")];
+
+export function p2o(cwd, ...words) {
+  return spawnSync(command[0], [command[1], ...words], {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
+}
+
+/** Runs a shell script in which `p2o-wasm` is the command. */
+export function shell(cwd, script) {
+  const prelude = 'node=$1 cli=$2; p2o-wasm() { "$node" "$cli" "$@"; }';
+  return spawnSync("bash", ["-ec", `${prelude}\n${script}`, "bash", ...command], {
+    cwd,
+    encoding: "utf8",
+  });
+}
+
+export function assertExit(result, status, pattern = /(?:)/) {
+  assert.equal(result.status, status, result.stderr);
+  assert.match(result.stderr, pattern);
+  assert.doesNotMatch(result.stderr, /\n\s+at |internal-error/);
+  return result;
+}
+
+/** Converts, and gives the report. */
+export function reportOf(cwd, ...words) {
+  return JSON.parse(assertExit(p2o(cwd, ...words, "--json"), 0).stdout);
+}
