@@ -1,4 +1,5 @@
 /* Arithmetic on two or more tensors that broadcast. */
+#include "ir/indexing.h"
 #include "lower/math/common.h"
 
 static void lower_binary(Builder *b, const Op *op)
@@ -34,18 +35,14 @@ static void lower_add_n(Builder *b, const Op *op)
 }
 
 /* Whether integers are sizes, indices or made of such, looking `depth` nodes back. */
-static bool is_never_negative(Builder *b, const Value *value, int depth)
+static bool is_never_negative(Builder *b, Value *value, int depth)
 {
-    Ints numbers;
     if (value->dtype == U8 || value->dtype == BOOL)
         return true;
     if (!is_integer(value->dtype))
         return false;
-    if (known_ints(b, value, &numbers)) {
-        while (numbers.n > 0 && numbers.v[numbers.n - 1] >= 0)
-            numbers.n--;
-        return numbers.n == 0;
-    }
+    if (!may_be_below(b, value, 0))
+        return true;
     const Node *node = value->producer;
     switch (node && depth > 0 ? node->op : OP_NONE) {
     case OP_ArgMax:

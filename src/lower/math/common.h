@@ -33,6 +33,10 @@ Value *angle_of(Builder *b, Value *y, Value *x); /* atan2 */
 /* Reduces booleans by `op`, Or or And. */
 Value *any_or_all(Builder *b, OnnxOp op, Value *x, Ints axes, bool keep_dims);
 
+/* A complex argument, with its last axis of 2. */
+Value *pairs_arg(Builder *b, const Op *op, const char *name);
+Value *conjugate(Builder *b, Value *x);
+
 extern const Lowering activation_lowerings[];
 extern const Lowering arithmetic_lowerings[];
 extern const Lowering comparison_lowerings[];
