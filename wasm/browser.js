@@ -84,7 +84,7 @@ async function perform(action, source, options) {
   for (const item of [...all, settings.dictionary]) {
     if (typeof item !== "string" && !(item instanceof URL)) continue;
     const advice = "Fetch it, and pass the Blob.";
-    throw failure("invalid-source", `A browser cannot open the path ${item}.`, advice);
+    throw failure("invalid-source", `a browser cannot open the path ${item}`, advice);
   }
 
   const wasm = controls.wasm ?? new URL("../dist/p2o.wasm", import.meta.url);
@@ -117,7 +117,7 @@ async function performInWorker(request, { signal, onProgress }) {
     worker.onerror = worker.onmessageerror = (/** @type {Event} */ event) => {
       const reason = event instanceof ErrorEvent ? event.message : "worker.js could not be loaded";
       const advice = "Serve worker.js from the page's own origin, beside the library.";
-      reject(failure("wasm-unavailable", `The worker failed: ${reason}.`, advice));
+      reject(failure("wasm-unavailable", `the worker failed: ${reason}`, advice));
     };
     worker.postMessage(request);
   });

@@ -97,7 +97,7 @@ async function renamesOf(command) {
   if (!outputNames) return options.rename;
   const names = (await inspect(command)).outputs.map(({ name }) => name);
   if (names.length !== outputNames.length) {
-    const message = `--output_names has ${outputNames.length} names for the outputs ${names.join(", ")}.`;
+    const message = `--output_names has ${outputNames.length} names for the outputs ${names.join(", ")}`;
     throw usageError(message, "Give a name for each. To cut the graph, use --outputs.");
   }
   const renames = names.map((name, index) => `${name}=${outputNames[index]}`);
@@ -110,7 +110,7 @@ function abortOnSignals() {
   for (const [signal, exitCode] of Object.entries(EXIT_BY_SIGNAL)) {
     process.once(signal, () => {
       process.exitCode = exitCode;
-      controller.abort(failure("cancelled", `Cancelled by ${signal}. Nothing was written.`));
+      controller.abort(failure("cancelled", `cancelled by ${signal}; nothing was written`));
     });
   }
   return controller.signal;

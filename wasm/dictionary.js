@@ -39,7 +39,7 @@ export class Dictionary {
       diagnostic(
         "warning",
         "dictionary-size",
-        `The dictionary ${this.name} has ${this.size} entries, but the model has ${classes} classes.`,
+        `the dictionary ${this.name} has ${this.size} entries, but the model has ${classes} classes`,
         "There are usually two classes more than entries. Give the model's own dictionary.",
       ),
     ];
@@ -75,8 +75,7 @@ export async function findDictionary(session, configuration) {
  */
 async function readGiven(session, files) {
   const [file] = files;
-  if (files.length !== 1)
-    throw failure("bad-dictionary", "The dictionary is a folder, not a file.");
+  if (files.length !== 1) throw failure("bad-dictionary", "the dictionary is a folder, not a file");
   const text = textOf(file);
   if (/\.ya?ml$/i.test(file.name) || /^PostProcess:/m.test(text)) {
     const dictionary = await readConfiguration(session, file, text);
@@ -139,5 +138,5 @@ function textOf(file) {
  * @param {string} cause
  */
 function unusable(name, cause) {
-  return failure("bad-dictionary", `Cannot take a dictionary from ${name}: ${cause}.`);
+  return failure("bad-dictionary", `cannot take a dictionary from ${name}: ${cause}`);
 }

@@ -75,7 +75,7 @@ export class DiskFile {
   #changed() {
     return failure(
       "input-changed",
-      `${this.location} was changed or removed during the conversion.`,
+      `${this.location} was changed or removed during the conversion`,
       "Convert again once it is complete.",
     );
   }
@@ -235,7 +235,7 @@ export class NodePlatform {
         this.#spill.size += chunk.length;
       }
     } catch (error) {
-      const message = `Cannot expand the archive in ${folder}: ${reasonOf(error)}.`;
+      const message = `cannot expand the archive in ${folder}: ${reasonOf(error)}`;
       throw failure("write-failed", message, "Extract it yourself, or set TMPDIR.");
     }
   }

@@ -107,7 +107,7 @@ export function explainCrash(error) {
 export function outOfMemory() {
   return failure(
     "out-of-memory",
-    "There is not enough memory to convert this model.",
+    "there is not enough memory to convert this model",
     "Close other programs, or use the command, which needs the least.",
   );
 }
@@ -116,7 +116,7 @@ export function outOfMemory() {
 export function internalError(error) {
   return failure(
     "internal-error",
-    `The converter stopped unexpectedly: ${reasonOf(error)}.`,
+    `the converter stopped unexpectedly: ${reasonOf(error)}`,
     "This is a fault in p2o-wasm. Please report it, with the program file.",
   );
 }

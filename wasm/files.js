@@ -41,7 +41,7 @@ export class InputFile {
    */
   read(target, offset) {
     if (offset + target.length > this.size) {
-      throw failure("unreadable-file", `${this.path} ends too early.`, "Download it again.");
+      throw failure("unreadable-file", `${this.path} ends too early`, "Download it again.");
     }
     if (target.length > 0) this.storage.read(target, this.start + offset);
   }
@@ -77,14 +77,14 @@ export function cleanPath(path) {
  * @param {unknown} error
  */
 export function unreadable(name, error) {
-  return failure("unreadable-file", `Cannot read ${name}: ${reasonOf(error).replace(/\.$/, "")}.`);
+  return failure("unreadable-file", `cannot read ${name}: ${reasonOf(error).replace(/\.$/, "")}`);
 }
 
 /** @param {string} name */
 export function tooManyFiles(name) {
   return failure(
     "limit-exceeded",
-    `${name} holds more than ${MAX_FILES} files.`,
+    `${name} holds more than ${MAX_FILES} files`,
     "Give only the model's own files.",
   );
 }

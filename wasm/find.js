@@ -176,8 +176,8 @@ export function choosePair(pairs, wanted) {
   const list = (matches.length > 0 ? matches : pairs).map(({ program }) => program.path).join(", ");
   const advice = "Choose one with --model NAME (the `model` option).";
   throw matches.length > 0
-    ? failure("several-models", `There are ${matches.length} models: ${list}.`, advice)
-    : failure("unknown-model", `No model is named ${wanted}. There is: ${list}.`, advice);
+    ? failure("several-models", `there are ${matches.length} models: ${list}`, advice)
+    : failure("unknown-model", `no model is named ${wanted}; there is ${list}`, advice);
 }
 
 /**
@@ -196,14 +196,14 @@ export function mistakenProgram(files) {
 
   const advice = "Give the program too: a .pdmodel, a .json or a __model__ file.";
   if (weights) {
-    const message = `${weights.path} is a weights file, and its program is missing.`;
+    const message = `${weights.path} is a weights file, and its program is missing`;
     throw failure("missing-program", message, advice);
   }
   const seen = files.slice(0, 5).map((file) => file.path);
   const where = seen.length > 0 ? `among ${seen.join(", ")}` : "because there are no files";
   throw failure(
     "missing-program",
-    `No Paddle model was found ${where}${files.length > seen.length ? " and others" : ""}.`,
+    `no Paddle model was found ${where}${files.length > seen.length ? " and others" : ""}`,
     "An inference model is a .pdmodel, a .json or a __model__ file, with its weights.",
   );
 }
@@ -237,7 +237,21 @@ export function modelFiles({ program, weights }, files, folder = program.folder)
  */
 export function pairingNotices({ program, weights, guessed }) {
   if (!guessed || !weights) return [];
-  const message = `There is no ${wantedWeights(program)}, so the weights are taken from ${weights.path}.`;
+  const message = `there is no ${wantedWeights(program)}, so the weights are taken from ${weights.path}`;
   const severity = weights.nearby ? "warning" : "notice";
   return [diagnostic(severity, "weights-guessed", message, "If that is wrong, name the file.")];
+}
+
+/**
+ * Where the weights that the core missed may be.
+ * @param {ModelFiles} model
+ */
+export function weightsHint({ program, neighbours }) {
+  const near = [...neighbours.values()].filter(mayBeWeights).map(({ name }) => name);
+  const combined = near.filter((name) => WEIGHTS_NAME.test(name));
+  const hasFilePerWeight = near.length > combined.length && program.name.startsWith("__model__");
+  if (hasFilePerWeight) return "";
+  const usual = `The weights file is usually named ${wantedWeights(program)}.`;
+  if (combined.length === 0) return usual;
+  return `${usual} If it is ${combined.slice(0, 5).join(" or ")}, give it with the program.`;
 }

@@ -32,7 +32,7 @@ export async function loadModule(source, compileAddress) {
     if (isAddress) byAddress.delete(key);
     throw failure(
       "wasm-unavailable",
-      `Cannot load the WebAssembly module${isAddress ? ` from ${key}` : ""}: ${reasonOf(error)}.`,
+      `cannot load the WebAssembly module${isAddress ? ` from ${key}` : ""}: ${reasonOf(error)}`,
       "The `wasm` option takes the URL or the bytes of p2o.wasm, or the compiled module.",
     );
   }

@@ -49,7 +49,7 @@ export function convertFile(source, outputPath, options) {
   return withSession(options, (session, platform) => {
     const isFileUrl = outputPath instanceof URL && outputPath.protocol === "file:";
     if (!isFileUrl && (typeof outputPath !== "string" || outputPath === "")) {
-      throw failure("invalid-option", "convertFile takes the output's path after the source.");
+      throw failure("invalid-option", "convertFile takes the output's path after the source");
     }
     return convertToFiles(session, platform, parseSource(source), () => toPath(outputPath));
   });

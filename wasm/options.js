@@ -81,7 +81,7 @@ export function parseSource(source) {
   }
   const stray = Object.keys(source).find((key) => key !== "model" && key !== "weights");
   if (stray) {
-    throw failure("invalid-source", `A source has "model" and "weights", but no "${stray}".`);
+    throw failure("invalid-source", `a source has "model" and "weights", but no "${stray}"`);
   }
   const weights = source.weights == null ? null : items(source.weights, "weights");
   return { files: items(source.model, "model"), weights };
@@ -111,7 +111,7 @@ function item(value, fallbackName) {
   if (!isData(data)) {
     throw failure(
       "invalid-source",
-      `Expected a file, but got ${show(value)}.`,
+      `expected a file, but got ${show(value)}`,
       "Pass a Blob, a File, bytes, a list of them, { model, weights } or, in Node, a path.",
     );
   }
@@ -235,7 +235,7 @@ function pairsOf(parseValue) {
   return (value, name) => {
     const seen = new Set();
     return entriesOf(value, name).map(([key, element]) => {
-      if (seen.has(key)) throw failure("invalid-option", `${name} names ${show(key)} twice.`);
+      if (seen.has(key)) throw failure("invalid-option", `${name} names ${show(key)} twice`);
       seen.add(key);
       return [text(key, name), parseValue(element, name)];
     });
@@ -291,7 +291,7 @@ function show(value) {
  * @param {unknown} value
  */
 function invalid(name, wanted, value) {
-  return failure("invalid-option", `${name} takes ${wanted}, not ${show(value)}.`);
+  return failure("invalid-option", `${name} takes ${wanted}, not ${show(value)}`);
 }
 
 /**
@@ -299,11 +299,11 @@ function invalid(name, wanted, value) {
  * @param {string} second
  */
 function conflict(first, second) {
-  return failure("invalid-option", `${first} and ${second} cannot be used together.`);
+  return failure("invalid-option", `${first} and ${second} cannot be used together`);
 }
 
 /** @param {string} name */
 function unknownOption(name) {
   const known = [...Object.keys(PARSERS), "optimize", "signal", "onProgress", "wasm"];
-  return failure("invalid-option", `Unknown option ${show(name)}.`, `Use ${known.join(", ")}.`);
+  return failure("invalid-option", `unknown option ${show(name)}`, `Use ${known.join(", ")}.`);
 }

@@ -2,7 +2,7 @@
 
 import { Core } from "./core.js";
 import { ConversionError, explainCrash } from "./errors.js";
-import { describePair, wantedWeights } from "./find.js";
+import { describePair, wantedWeights, weightsHint } from "./find.js";
 import { findModel, findPairs } from "./source.js";
 
 /** @import { ModelFiles, Segment } from "./core.js" */
@@ -210,15 +210,7 @@ export class Session {
   failure(plan) {
     const report = this.report(plan);
     const missing = report.diagnostics.find(({ code }) => code === "missing-weights");
-    const { program, neighbours } = plan.model;
-    const unpaired = [...neighbours.values()].filter(({ name }) => /\.pdiparams$/i.test(name));
-    if (missing && !`${missing.message} ${missing.advice}`.includes(wantedWeights(program))) {
-      missing.message += ` The weights of ${program.name} are usually in ${wantedWeights(program)}.`;
-    }
-    if (missing && unpaired.length > 0) {
-      const names = unpaired.slice(0, 5).map(({ name }) => name);
-      missing.advice = `If they are in ${names.join(" or ")}, give that file with the program.`;
-    }
+    if (missing) missing.advice = `${weightsHint(plan.model)} ${missing.advice}`.trim();
     return new ConversionError(report.diagnostics, report);
   }
 

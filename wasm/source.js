@@ -59,7 +59,7 @@ export async function findPairs(session, source) {
   if (misplaced) {
     throw failure(
       "swapped-arguments",
-      `The arguments are swapped: ${misplaced.name} is the program, and ${files[0].name} is not.`,
+      `the arguments are swapped: ${misplaced.name} is the program, and ${files[0].name} is not`,
       "Give the program first and the weights second.",
     );
   }
@@ -97,8 +97,7 @@ function filesNear(session, program, files) {
  * @returns {InputFile | null} Null if they are a file per weight.
  */
 function onlyWeightsFile(files) {
-  if (files.length === 0)
-    throw failure("missing-weights", "The weights that were given are empty.");
+  if (files.length === 0) throw failure("missing-weights", "the weights that were given are empty");
   const real = files.filter(({ kind }) => kind === "weights");
   const candidates = real.length > 0 ? real : files;
   return candidates.length === 1 ? candidates[0] : null;
@@ -148,7 +147,7 @@ async function gather(session, items) {
     const archives = files.filter(isWanted);
     if (archives.length === 0) return files;
     if (depth === MAX_ARCHIVE_DEPTH) {
-      const message = `${archives[0].path} is nested in more than ${depth - 1} other archives.`;
+      const message = `${archives[0].path} is nested in more than ${depth - 1} other archives`;
       throw failure("limit-exceeded", message, "Extract the model first.");
     }
     const { unpack } = await import("./archives/unpack.js");

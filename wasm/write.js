@@ -31,11 +31,11 @@ class OutputFile {
     this.#path = path;
     this.#existing = statOrNull(path);
     if (this.#existing?.isDirectory() || /[/\\]$/.test(path)) {
-      throw failure("write-failed", `The output ${path} is a folder.`, "Name a file in it.");
+      throw failure("write-failed", `the output ${path} is a folder`, "Name a file in it.");
     }
     const input = this.#existing && platform.findInput(this.#existing);
     if (input) {
-      const message = `The output ${path} would overwrite the input ${input.path}.`;
+      const message = `the output ${path} would overwrite the input ${input.path}`;
       throw failure("output-is-input", message, "Choose another name for the output.");
     }
     this.#target = this.#existing?.isFile() ? fs.realpathSync(path) : path;
@@ -85,7 +85,7 @@ class OutputFile {
     try {
       action();
     } catch (error) {
-      const message = `Cannot write ${this.#path}: ${reasonOf(error)}.`;
+      const message = `cannot write ${this.#path}: ${reasonOf(error)}`;
       throw failure("write-failed", message, "Choose a place that you can write to, with room.");
     }
   }
@@ -110,7 +110,7 @@ export async function convertToFiles(session, platform, source, chooseOutputPath
   const segments = [MODEL_FILE, DATA_FILE].map((output) => session.core.segments(output));
   const dataPath = segments[DATA_FILE].length > 0 ? paths.join(folder, dataName) : null;
   if (dataPath && paths.resolve(dataPath) === paths.resolve(outputPath)) {
-    throw failure("invalid-option", `The model and its external data are both named ${dataName}.`);
+    throw failure("invalid-option", `the model and its external data are both named ${dataName}`);
   }
   if (dataPath) files.set(DATA_FILE, new OutputFile(dataPath, platform));
 
@@ -163,7 +163,7 @@ function linkName(session, { model }, outputPath, usualName) {
 
   const expected = paths.join(folder, usualName);
   if (paths.resolve(expected) === paths.resolve(outputPath)) {
-    throw failure("output-is-input", `The output ${outputPath} has the linked weights' name.`);
+    throw failure("output-is-input", `the output ${outputPath} has the linked weights' name`);
   }
   const occupant = statOrNull(expected);
   if (!occupant || !weights?.isSameFile(occupant)) {
@@ -172,7 +172,7 @@ function linkName(session, { model }, outputPath, usualName) {
       diagnostic(
         occupant ? "warning" : "notice",
         "linked-weights-apart",
-        `The model reads its weights from ${expected}, which ${state}.`,
+        `the model reads its weights from ${expected}, which ${state}`,
         "Copy this model's Paddle weights file there, unchanged.",
       ),
     );

@@ -1,10 +1,12 @@
 /** Runs the command as a user would. */
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../api/support.js";
 
-export const command = [process.execPath, join(root, "wasm/cli.js")];
+const { bin } = JSON.parse(readFileSync(join(root, "package.json")));
+export const command = [process.execPath, join(root, bin["p2o-wasm"])];
 
 export function p2o(cwd, ...words) {
   return spawnSync(command[0], [command[1], ...words], {

@@ -63,7 +63,7 @@ test("a write that fails halfway, as on a full disk, leaves nothing", (t) => {
     assertExit(
       shell(folder, `ulimit -f 2000; p2o-wasm . -o m.onnx ${flag}`),
       1,
-      /Cannot write m\.onnx.*too large/,
+      /cannot write m\.onnx.*too large/,
     );
     assertOnlyEarlierOutput(folder);
   }
@@ -81,7 +81,7 @@ for (const [signal, status] of [
     watcher.once("change", () => child.kill(signal));
     const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, "exit")]);
     watcher.close();
-    assertExit({ status: code, stderr }, status, /Cancelled/);
+    assertExit({ status: code, stderr }, status, /cancelled/);
     assertOnlyEarlierOutput(folder);
   });
 }

@@ -20,7 +20,7 @@ import { failure } from "../errors.js";
  * @param {string} cause
  */
 export function damaged(archive, cause) {
-  const message = `The archive ${archive.path} is damaged: ${cause}.`;
+  const message = `the archive ${archive.path} is damaged: ${cause}`;
   return failure("bad-archive", message, "Download it again.");
 }
 
@@ -29,7 +29,7 @@ export function damaged(archive, cause) {
  * @param {string} feature
  */
 export function unsupported(archive, feature) {
-  const message = `The archive ${archive.path} ${feature}, which is not supported.`;
+  const message = `the archive ${archive.path} ${feature}, which is not supported`;
   return failure("bad-archive", message, "Extract it first, and give the folder.");
 }
 

@@ -111,7 +111,7 @@ function chargeExpansion(archive, { unpacked }, size) {
   if (unpacked.bytes <= FREE_EXPANSION + unpacked.packedBytes * MAX_EXPANSION_RATIO) return;
   throw failure(
     "limit-exceeded",
-    `The archive ${archive.path} expands to more than ${MAX_EXPANSION_RATIO} times its size.`,
+    `the archive ${archive.path} expands to more than ${MAX_EXPANSION_RATIO} times its size`,
     "If you trust it, extract it first, and give the folder.",
   );
 }

@@ -56,12 +56,12 @@ export async function parseCommand(words) {
   }
   if (command.files.length > 2) {
     const advice = "Give a program and its weights, or their folder. The output follows -o.";
-    throw usageError(`There are too many file names: ${command.files.join(", ")}.`, advice);
+    throw usageError(`there are too many file names: ${command.files.join(", ")}`, advice);
   }
   if (/\.onnx$/i.test(command.files[1] ?? "") && command.output === undefined) {
-    throw usageError("The second file name is for the weights.", `Write -o ${command.files[1]}.`);
+    throw usageError("the second file name is for the weights", `Write -o ${command.files[1]}.`);
   }
-  if ([...command.files, command.output].includes("")) throw usageError("A file name is empty.");
+  if ([...command.files, command.output].includes("")) throw usageError("a file name is empty");
   return command;
 }
 

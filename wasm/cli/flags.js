@@ -132,18 +132,18 @@ function longName(written) {
  */
 function takeValue(written, kind, attached, rest) {
   if (kind === "switch") {
-    if (attached !== undefined) throw usageError(`${written} takes no value.`);
+    if (attached !== undefined) throw usageError(`${written} takes no value`);
     return "true";
   }
   const hasNext = rest.length > 0 && !/^-(-|[a-z])/i.test(rest[0]);
   const value = attached ?? (hasNext ? rest.shift() : undefined);
   if (kind !== "truth") {
-    if (value === undefined) throw usageError(`${written} needs a value.`);
+    if (value === undefined) throw usageError(`${written} needs a value`);
     return value;
   }
   if (/^(true|1)$/i.test(value ?? "true")) return "true";
   if (/^(false|0)$/i.test(value ?? "")) return "false";
-  throw usageError(`${written} takes True or False, not "${value}".`);
+  throw usageError(`${written} takes True or False, not "${value}"`);
 }
 
 /** @param {string} written */
@@ -154,5 +154,5 @@ function unknownFlag(written) {
   const near =
     names.find((name) => letters(name) === typed) ??
     names.find((name) => letters(name).startsWith(typed.slice(0, -1)));
-  return usageError(`Unknown option ${written}.`, near && `Did you mean --${near}?`);
+  return usageError(`unknown option ${written}`, near && `Did you mean --${near}?`);
 }

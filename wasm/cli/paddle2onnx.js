@@ -66,7 +66,7 @@ export function applyPaddle2onnxFlags(flags, command) {
 
   for (const [flag, instead] of Object.entries(INSTEAD)) {
     if (!given(flag) || given(flag) === "onnxruntime") continue;
-    const message = `--${flag} has no effect: ${instead}.`;
+    const message = `--${flag} has no effect: ${instead}`;
     command.notices.push(diagnostic("notice", "flag-ignored", message));
   }
 }
@@ -80,7 +80,7 @@ export function applyPaddle2onnxFlags(flags, command) {
 function addFiles({ files }, folder, program, weights) {
   if (!(folder ?? program ?? weights)) return;
   if (files.length > 0) {
-    throw usageError(`The model is named both by a flag and as ${files[0]}.`, "Keep one of them.");
+    throw usageError(`the model is named both by a flag and as ${files[0]}`, "Keep one of them.");
   }
   const inFolder = (/** @type {string} */ name) =>
     paths.isAbsolute(name) ? name : paths.join(folder ?? ".", name);
@@ -97,7 +97,7 @@ function literalOf(flag, text) {
     return text === undefined ? null : parseLiteral(text);
   } catch (error) {
     const advice = "Put the whole value in double quotes.";
-    throw usageError(`Cannot read --${flag} ${text}: ${reasonOf(error)}.`, advice);
+    throw usageError(`cannot read --${flag} ${text}: ${reasonOf(error)}`, advice);
   }
 }
 
@@ -108,5 +108,5 @@ function literalOf(flag, text) {
 function dictOf(flag, text) {
   const value = literalOf(flag, text) ?? new Map();
   if (value instanceof Map) return value;
-  throw usageError(`--${flag} takes a dict, as in "{'name': value}", not ${text}.`);
+  throw usageError(`--${flag} takes a dict, as in "{'name': value}", not ${text}`);
 }
