@@ -8,6 +8,9 @@ import { ConversionError, diagnostic, failure } from "./errors.js";
 
 const MAX_FILE_SIZE = 16 << 20;
 
+/** Noncharacters, which Unicode sets aside for a program's own use. */
+const RUN_MARK = "\ufdd0\ufdd1";
+
 export class Dictionary {
   /**
    * @param {string} name
@@ -106,16 +109,36 @@ async function readConfiguration(session, file, text) {
       logLevel: "error",
       uniqueKeys: false,
     });
-    entries = parse(text.replace(/\r\n?/g, "\n"), settings)?.PostProcess?.character_dict;
+    entries = parse(foldRuns(text.replace(/\r\n?/g, "\n")), settings)?.PostProcess?.character_dict;
   } catch (error) {
     const cause = String(/** @type {Error} */ (error).message).split(/:?\n/)[0];
     throw unusable(file.path, `it is not valid YAML (${cause})`);
   }
   // A formula recogniser keeps its tokenizer under the same key.
   if (!Array.isArray(entries)) return null;
+  entries = entries.flatMap(unfoldRun);
   const odd = entries.findIndex((entry) => typeof entry !== "string");
   if (odd >= 0) throw unusable(file.path, `entry ${odd + 1} is not text; it may need quotes`);
   return new Dictionary(file.path, entries);
+}
+
+/**
+ * The parser spends 3 kB on each item of a list, and a Chinese dictionary has 18,000. Items that
+ * are one character beyond ASCII hold no syntax, so a run of them passes through it as one item.
+ * The last of a run stays apart, since the next line may continue it.
+ * @param {string} text
+ */
+function foldRuns(text) {
+  return text.replace(
+    /^( *- )(?:[^\p{ASCII}\p{C}\p{Z}]\n\1){1,1000}/gmu,
+    (run, dash) => `${dash}${RUN_MARK}${run.replace(/[ \n-]/g, "")}\n${dash}`,
+  );
+}
+
+/** @param {unknown} entry */
+function unfoldRun(entry) {
+  const isRun = typeof entry === "string" && entry.startsWith(RUN_MARK);
+  return isRun ? [...entry.slice(RUN_MARK.length)] : [entry];
 }
 
 /** @param {InputFile} file */

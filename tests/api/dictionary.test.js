@@ -2,9 +2,18 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { convert } from "p2o-wasm";
+import { parse, stringify } from "yaml";
 import { tar } from "./archivers.js";
 import { adder } from "./programs.js";
-import { assertRefused, codesOf, folderWith, lfsPointer, metadataOf, named } from "./support.js";
+import {
+  assertRefused,
+  codesOf,
+  folderWith,
+  lfsPointer,
+  metadataOf,
+  named,
+  randomness,
+} from "./support.js";
 
 const entries = ["　", " ", "0", "no", "~", "'", "#", "字", "😀", "1.0"];
 const lines = entries.join("\n");
@@ -57,6 +66,27 @@ test("a dictionary keeps its entries, however it was saved", async (t) => {
   );
   for (const dictionary of [path, entries, lines, ...blobs]) {
     await assertEmbeds(convert(source, { dictionary }), lines);
+  }
+});
+
+test("a long list gives what the YAML parser alone gives", async () => {
+  const { pick, below } = randomness(1);
+  const rare = [
+    ..."-?:#'\" \u3000\u00a0\u200b\u0301😀𠮷a",
+    "字字",
+    "- 字",
+    `字 ${"long ".repeat(30)}end`,
+  ];
+  const entry = (_, i) =>
+    i > 2500 && below(4) === 0 ? pick(rare) : String.fromCodePoint(0x4e00 + i);
+  for (const indentSeq of [true, false]) {
+    const PostProcess = {
+      character_dict: Array.from({ length: 4000 }, entry),
+      other: ["甲", "乙"],
+    };
+    const yaml = stringify({ PostProcess }, { indentSeq });
+    const expected = parse(yaml).PostProcess.character_dict.join("\n");
+    await assertEmbeds(convert(named(files(yaml))), expected, ["dictionary-size"]);
   }
 });
 
