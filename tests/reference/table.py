@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from environments import TARGETS
 from recorder.raw_operator import append
+from recorder.saved_model import Edit
 from recorder.specs import T, V, const, weight
 
 import paddle
@@ -25,7 +26,7 @@ _EXPECTATIONS = {
     "lowest",
     "any_rank",
 }
-_SETTINGS = _EXPECTATIONS | {"only", "to_static", "edit"}
+_SETTINGS = _EXPECTATIONS | {"only", "to_static", "edit", "edit_after", "computed_by"}
 
 Inputs = dict[str, T | list[T]]
 
@@ -37,8 +38,15 @@ class Case:
     inputs: Inputs
     targets: list[str]
     to_static: bool = False
-    edit: Callable[[Any], None] | None = None
+    edit: Edit = None
     expect: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class UnrunnableCase(Case):
+    """A program that this Paddle cannot run. Its outputs are those of an equal one that it can."""
+
+    equal: Case | None = None
 
 
 CASES: dict[str, Case] = {}
@@ -47,6 +55,18 @@ CASES: dict[str, Case] = {}
 def _is_input(value: Any) -> bool:
     items = value if isinstance(value, list) else [value]
     return bool(items) and all(isinstance(item, T) for item in items)
+
+
+def _with_equal(plain: Case, computed_by: Callable[..., Any] | None, edit_after: Edit) -> Case:
+    if not (computed_by or edit_after):
+        return plain
+
+    def edit(program: Any) -> None:
+        for step in filter(None, [plain.edit, edit_after]):
+            step(program)
+
+    equal = replace(plain, build=computed_by, edit=None) if computed_by else plain
+    return UnrunnableCase(**vars(plain) | {"edit": edit}, equal=equal)
 
 
 def case(name: str, build: Callable[..., Any], /, **row: Any) -> None:
@@ -61,7 +81,8 @@ def case(name: str, build: Callable[..., Any], /, **row: Any) -> None:
         raise ValueError(f"{name}: {sorted(unknown)} is not an input, a setting or a target")
     expect = {key: value for key, value in settings.items() if key in _EXPECTATIONS and value}
     to_static = settings.get("to_static", False)
-    CASES[name] = Case(name, build, inputs, targets, to_static, settings.get("edit"), expect)
+    added = Case(name, build, inputs, targets, to_static, settings.get("edit"), expect)
+    CASES[name] = _with_equal(added, settings.get("computed_by"), settings.get("edit_after"))
 
 
 def legacy(name: str, operator: str, /, **row: Any) -> None:

@@ -49,6 +49,12 @@ case(
     only="legacy",
 )
 
+case(
+    "computed_by",
+    lambda x: paddle.flip(x, [0]),
+    x=T([3]),
+    computed_by=lambda x: paddle.stack([x[2], x[1], x[0]]),
+)
 pir("flip", "flip", T([2, -1]), [-1])
 case(
     "linear",
