@@ -35,6 +35,8 @@ static bool is_complex_arg(Builder *b, const Op *op, const char *name)
 Value *pairs_arg(Builder *b, const Op *op, const char *name)
 {
     Value *x = arg(b, op, name);
+    if (!is_known(dim_at(b, x, -1)))
+        x = reshape(b, x, SHAPE(b, repeated(b, 0, x->rank - 1), int_scalar(b, 2)));
     REQUIRE(b, dim_at(b, x, -1) == 2, "%s is not complex", name);
     return x;
 }
@@ -60,11 +62,7 @@ static Operands complex_operands(Builder *b, const Op *op)
 
 static void lower_as_pairs(Builder *b, const Op *op)
 {
-    Value *x = arg(b, op, "x");
-    if (!is_known(dim_at(b, x, -1)))
-        x = reshape(b, x, SHAPE(b, repeated(b, 0, x->rank - 1), int_scalar(b, 2)));
-    REQUIRE(b, dim_at(b, x, -1) == 2, "the last size is not 2");
-    result(b, op, 0, x);
+    result(b, op, 0, pairs_arg(b, op, "x"));
 }
 
 static void lower_part(Builder *b, const Op *op)
