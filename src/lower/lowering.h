@@ -25,6 +25,7 @@ typedef struct {
     int variant;        /* tells apart the rows that share a function */
     /* The row applies to, and only to, an operator with a complex operand or result. */
     bool for_complex;
+    bool for_array; /* the row is preferred for, and only applies to, a tensor array operand */
 } Lowering;
 
 int variant(const Builder *b);
@@ -78,7 +79,9 @@ bool wants_result(Builder *b, const Op *op, int index); /* it exists and somethi
 
 /* For control flow and inlining */
 
-Value *value_of(Builder *b, const Var *var);
+/* The variables of an argument, tensor arrays too, which the other accessors refuse. */
+Vars arg_vars(Builder *b, const Op *op, const char *name);
+Value *value_of(Builder *b, const Var *var); /* NULL for one that nothing has written */
 void bind_var(Builder *b, const Var *var, Value *value);
 /* A value of the declared type that nothing computes, and one that Paddle would give that rank. */
 Value *declared_value(Builder *b, const Var *var);

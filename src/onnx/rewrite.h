@@ -3,7 +3,7 @@
 #define P2O_ONNX_REWRITE_H
 
 #include "base/text.h"
-#include "ir/words.h"
+#include "ir/passes.h"
 
 /* Legalizing offers each node to every row for its operator, until one gives values for its
  * outputs. The nodes that a rewrite emits are offered in turn, so it may use any operator, and must
@@ -21,7 +21,6 @@ typedef struct {
 
 enum { EVERY_OPSET = P2O_MAX_OPSET + 1 };
 
-Values one_value(Builder *b, Value *value);
 /* Whether ONNX defines, and ONNX Runtime has a kernel for, the operator on that dtype. */
 bool has_kernel(OnnxOp op, DType dtype, int opset);
 

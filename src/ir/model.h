@@ -1,0 +1,19 @@
+/* A graph, with the names that its users see. */
+#ifndef P2O_IR_MODEL_H
+#define P2O_IR_MODEL_H
+
+#include "ir/graph.h"
+
+typedef struct {
+    Dim dim;
+    const char *name;
+} NamedDim;
+
+typedef struct {
+    Graph graph;
+    Strings names; /* of the inputs, then of the outputs; all different */
+    LIST(NamedDim) named_dims;
+    int opset; /* 0 until it is legalized */
+} Model;
+
+#endif

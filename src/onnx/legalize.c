@@ -1,0 +1,81 @@
+/* Rewrites the operators and dtypes that an opset lacks. */
+#include "onnx/kernel_types.h"
+#include "onnx/onnx.h"
+#include "onnx/rewrite.h"
+
+static Values rewrite_flatten(Builder *b, const Node *node, int opset)
+{
+    (void)opset;
+    Value *x = node->inputs.v[0];
+    int axis = (int)node_int(node, "axis", 1);
+    if (is_float(x->dtype))
+        return NO_VALUES;
+    Value *shape = SHAPE(b, size_product(b, x, 0, axis), size_product(b, x, axis, x->rank));
+    return one_value(b, reshape_exactly(b, x, shape));
+}
+
+static const Rewrite own_rewrites[] = {{OP_Flatten, 9, rewrite_flatten}, {0}};
+
+static const Rewrite *const tables[] = {
+    math_rewrites,   shape_rewrites,     index_rewrites,     nn_rewrites,
+    resize_rewrites, detection_rewrites, quantized_rewrites, own_rewrites,
+};
+
+/* The dtypes that can stand in for one, best first. */
+static const DType *stand_ins_for(DType dtype)
+{
+    static const DType for_floats[] = {F32, F64, NO_DTYPE};
+    static const DType for_narrow[] = {I32, I64, F32, F64, NO_DTYPE};
+    static const DType for_wide[] = {I64, F64, F32, NO_DTYPE};
+    if (is_float(dtype))
+        return for_floats;
+    return dtype_size(dtype) < 4 ? for_narrow : for_wide;
+}
+
+static Values cast_around(Builder *b, const Node *node, int opset)
+{
+    DType own = kernel_type_of(node);
+    if (has_kernel(node->op, own, opset))
+        return NO_VALUES;
+    const DType *dtype = stand_ins_for(own);
+    while (*dtype && !has_kernel(node->op, *dtype, opset))
+        dtype++;
+    if (!*dtype)
+        return NO_VALUES;
+
+    const char *name = operator_name(node->op);
+    if (*dtype == F32 && dtype_size(own) >= 4)
+        warn_user(b->ctx, CODE_PRECISION_LOSS,
+                  "%s cannot run on %s at this opset, so it computes in float32", name,
+                  dtype_name(own));
+    else if (*dtype == F64 && own == I64)
+        notify(b->ctx, CODE_RUN_TIME_LIMIT,
+               "%s cannot run on int64 at this opset, so it is exact only up to 2^53", name);
+    return emit_in_dtype(b, node, *dtype);
+}
+
+typedef struct {
+    int opset;
+    LIST(const Rewrite *) rewrites[OP_COUNT];
+} Target;
+
+static Values legalize_node(Builder *b, const Node *node, void *data)
+{
+    const Target *target = data;
+    for (int i = 0; i < target->rewrites[node->op].n; i++) {
+        Values values = target->rewrites[node->op].v[i]->rewrite(b, node, target->opset);
+        if (values.n)
+            return values;
+    }
+    return cast_around(b, node, target->opset);
+}
+
+void rewrite_for_opset(Builder *b, Graph *graph, int opset)
+{
+    Target target = {opset};
+    for (int i = 0; i < COUNT_OF(tables); i++)
+        for (const Rewrite *row = tables[i]; row->op; row++)
+            if (opset < row->below)
+                PUSH(b->ctx, target.rewrites[row->op], row);
+    rewrite_graph(b, graph, legalize_node, &target);
+}
