@@ -139,7 +139,7 @@ static void lower_flash_attn(Builder *b, const Op *op)
     result(b, op, 0, swap_axes(b, matmul(b, weights, arg_heads(b, op, "v", query)), 1, 2));
 }
 
-const Lowering activation_lowerings[] = {
+const Lowering nn_activation_lowerings[] = {
     {lower_softmax, .both = "softmax(x)", .ignore = "is_test data_format", .variant = OP_Softmax},
     {lower_softmax, .both = "log_softmax(x)", .variant = OP_LogSoftmax},
     {lower_cross_entropy, .pir = "cross_entropy_with_softmax(logits, label)",

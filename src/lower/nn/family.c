@@ -2,6 +2,6 @@
 #include "lower/nn/nn.h"
 
 const Lowering *const nn_family[] = {
-    activation_lowerings, conv_lowerings, interpolate_lowerings, norm_lowerings, pool_lowerings,
-    rearrange_lowerings,  NULL,
+    nn_activation_lowerings, conv_lowerings, interpolate_lowerings, norm_lowerings, pool_lowerings,
+    rearrange_lowerings,     NULL,
 };

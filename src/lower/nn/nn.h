@@ -30,7 +30,7 @@ Values pads_along(Builder *b, const Sliding *sliding, Value *image, int index);
 bool fits_attrs(const Sliding *sliding);
 Attrs sliding_attrs(Builder *b, const Sliding *sliding);
 
-extern const Lowering activation_lowerings[];
+extern const Lowering nn_activation_lowerings[];
 extern const Lowering conv_lowerings[];
 extern const Lowering interpolate_lowerings[];
 extern const Lowering norm_lowerings[];
