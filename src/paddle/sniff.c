@@ -120,21 +120,30 @@ static int seek_first_field(Bytes *bytes)
     return -1;
 }
 
-/* A program has no magic number, but its first block has the index 0. */
+/* A program has no magic number, but its first block has the index 0. A tool that rewrote the file
+ * may have put the block's variables, each of which starts with its name, before that. */
 static bool is_legacy_program(Bytes bytes)
 {
     if (seek_first_field(&bytes) != WIRE_LENGTH)
         return false;
     take_varint(&bytes);
+    if (begins(bytes, "\x1A")) {
+        bytes = after(bytes, 1);
+        take_varint(&bytes);
+        return seek_first_field(&bytes) == WIRE_LENGTH;
+    }
     return seek_first_field(&bytes) == WIRE_VARINT && bytes.n && bytes.v[0] == 0;
 }
 
-/* A version of 0 and a few levels of LoD; with none, a second 0 and a tensor's description. */
+/* A version of 0 and a few levels of LoD; with none, a second 0 and a description's length. The
+ * file may be cut short anywhere. */
 static bool is_weights(Bytes bytes)
 {
-    if (bytes.n < 21 || little_endian(bytes.v, 4) || little_endian(bytes.v + 4, 8) > 8)
+    uint8_t head[20] = {[16] = 1};
+    memcpy(head, bytes.v, bytes.n < sizeof head ? bytes.n : sizeof head);
+    if (little_endian(head, 4) || little_endian(head + 4, 8) > 8)
         return false;
-    return bytes.v[4] || (!little_endian(bytes.v + 12, 4) && little_endian(bytes.v + 16, 4));
+    return head[4] || (!little_endian(head + 12, 4) && little_endian(head + 16, 4));
 }
 
 /* A format number of 0 to 2, then a version or a commit as text. */

@@ -67,8 +67,17 @@ void predict_weights(Ctx *ctx, Program *program)
     }
 }
 
+/* Before blaming a record, see whether the file is something else altogether. */
+static void refuse_other_file(const Index *index)
+{
+    FileKind kind = sniff_file(index->ctx, index->file);
+    if (kind != FILE_WEIGHTS)
+        refuse_file(index->ctx, index->file, kind, CODE_NOT_WEIGHTS);
+}
+
 static _Noreturn void fail_cut_short(const Index *index)
 {
+    refuse_other_file(index);
     fail(index->ctx, CODE_DAMAGED_WEIGHTS,
          "%s is cut short: it ends after %llu bytes, inside the weight %s", index->file->name,
          (unsigned long long)index->file->size, index->remaining.v[0]->name);
@@ -76,12 +85,7 @@ static _Noreturn void fail_cut_short(const Index *index)
 
 static _Noreturn void fail_garbled(const Index *index)
 {
-    /* A wrong first record suggests that the file is something else altogether. */
-    if (index->window_start == 0) {
-        FileKind kind = sniff_file(index->ctx, index->file);
-        if (kind != FILE_WEIGHTS)
-            refuse_file(index->ctx, index->file, kind, CODE_NOT_WEIGHTS);
-    }
+    refuse_other_file(index);
     fail(index->ctx, CODE_DAMAGED_WEIGHTS, "%s is damaged: the record of the weight %s is garbled",
          index->file->name, index->remaining.v[0]->name);
 }
@@ -179,7 +183,7 @@ static void index_file(Index *index, const P2oFile *file, Vars weights)
     index->file = file;
     index->offset = index->window_start = index->window_end = 0;
     if (weights.n && !file->size)
-        refuse_file(ctx, file, FILE_EMPTY, CODE_NOT_WEIGHTS);
+        refuse_other_file(index);
     for (int i = 0; i < weights.n; i++) {
         index->remaining = (Vars){weights.v + i, weights.n - i};
         if (index->offset == file->size)

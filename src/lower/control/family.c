@@ -1,3 +1,7 @@
 #include "lower/families.h"
 
-const Lowering *const control_family[] = {NULL};
+extern const Lowering array_lowerings[];
+extern const Lowering branch_lowerings[];
+extern const Lowering loop_lowerings[];
+
+const Lowering *const control_family[] = {array_lowerings, branch_lowerings, loop_lowerings, NULL};
