@@ -135,7 +135,7 @@ function foldRuns(text) {
   );
 }
 
-/** @param {unknown} entry */
+/** @param {string} entry Not yet checked to be one. */
 function unfoldRun(entry) {
   const isRun = typeof entry === "string" && entry.startsWith(RUN_MARK);
   return isRun ? [...entry.slice(RUN_MARK.length)] : [entry];

@@ -1,13 +1,16 @@
 // What can be built. Each target installs what it needs, and rebuilds only what changed.
 import fs from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { ensurePackages, packageCommand } from "./packages.js";
-import { cache, root, run, runQuietly, say, stop, which } from "./process.js";
+import { attempt, cache, root, run, runQuietly, say, stop, which } from "./process.js";
 import { ensureSources } from "./sources.js";
 import { ensureTools, nativeTools, wasmTools } from "./tools.js";
 
 /** @typedef {{ debug?: boolean }} BuildOptions */
+
+/** Progress lines, and the command lines that are echoed after a failure. */
+const BUILD_CHATTER = /^\[[\d/ %]+\]|^ninja: no work| -o \S+ .* -l| -o \S+\.o -c /;
 
 /**
  * Configures build/<name>, unless it was last configured the same way.
@@ -38,10 +41,15 @@ async function configure(name, cmake) {
 /** @param {string} folder @param {string} [target] */
 export function compile(folder, target = "all") {
   const jobs = String(availableParallelism());
-  run(["cmake", "--build", folder, "--target", target, "--parallel", jobs], {
-    stdio: ["ignore", process.stderr, "inherit"],
+  say(`Compiling ${relative(root, folder)}`);
+  const command = ["cmake", "--build", folder, "--target", target, "--parallel", jobs];
+  const { status, output } = attempt(command, {
+    stdio: ["ignore", "pipe", "pipe"],
     env: { CCACHE_BASEDIR: root, CCACHE_NOHASHDIR: "1" },
   });
+  const messages = output.split("\n").filter((line) => line && !BUILD_CHATTER.test(line));
+  if (messages.length > 0) say(messages.join("\n"));
+  if (status !== 0) stop(`This command failed: ${command.join(" ")}`, status);
 }
 
 /** @param {"native" | "fuzz"} name */
@@ -65,7 +73,7 @@ function rejectUndefinedSymbols(module) {
   if (names.length > 0) stop(`Declared but never defined: ${names.join(", ")}`);
 }
 
-/** dist/p2o.wasm. @param {BuildOptions} [options] */
+/** dist/p2o.wasm, and the command that runs it. @param {BuildOptions} [options] */
 export async function buildWasm({ debug = false } = {}) {
   ensureTools(...wasmTools);
   const type = `-DCMAKE_BUILD_TYPE=${debug ? "Debug" : "MinSizeRel"}`;
@@ -80,20 +88,34 @@ export async function buildWasm({ debug = false } = {}) {
   fs.writeFileSync(staged, module);
   fs.mkdirSync(join(root, "dist"), { recursive: true });
   fs.renameSync(staged, join(root, "dist", "p2o.wasm"));
+  await buildCommand();
+}
+
+/** @param {import("esbuild").BuildOptions} options */
+async function bundle(options) {
+  ensurePackages();
+  const { build } = await import("esbuild");
+  await build({ absWorkingDir: root, bundle: true, minify: true, ...options });
+}
+
+/** dist/cli.cjs. One CommonJS file starts in a third of the time that its ES modules take. */
+function buildCommand() {
+  return bundle({
+    entryPoints: ["wasm/cli.js"],
+    outfile: "dist/cli.cjs",
+    platform: "node",
+    format: "cjs",
+    external: ["yaml"],
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "moduleUrl" },
+    banner: { js: '"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename);' },
+  });
 }
 
 /** dist/yaml.js: the parser in one file, for browsers, which cannot import a package by name. */
 export async function buildYaml() {
-  ensurePackages();
-  const { build } = await import("esbuild");
   const contents = 'export { parse } from "yaml";\n';
-  await build({
-    stdin: { contents, resolveDir: root },
-    outfile: join(root, "dist", "yaml.js"),
-    bundle: true,
-    format: "esm",
-    minify: true,
-  });
+  await bundle({ stdin: { contents, resolveDir: root }, outfile: "dist/yaml.js", format: "esm" });
   fs.writeFileSync(join(root, "dist", "yaml.d.ts"), contents);
 }
 
