@@ -208,7 +208,7 @@ EXPORT(sniff) const char *sniff_buffered(size_t size)
 }
 
 /* NULL past the last. */
-EXPORT(operatorName) const char *operator_name(P2oDialect dialect, size_t index)
+EXPORT(operatorName) const char *buffered_operator_name(P2oDialect dialect, size_t index)
 {
     return p2o_operator_name(dialect, index, scratch) ? scratch : NULL;
 }
