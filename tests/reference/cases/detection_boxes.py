@@ -76,12 +76,14 @@ both(
 
 
 def box_clip(name, shape, info, lod=True, dtype="float32"):
-    inputs = {"Input": T(shape, dtype, (-10, 40), lod=lod), "ImInfo": V(*info, dtype)}
+    inputs = {"Input": T(shape, dtype, (-10, 40), lod=lod), "ImInfo": V(*info, dtype, shape=[-1, 3])}
     both(f"box_clip/{name}", "box_clip", inputs, "Output", warns=ONE_IMAGE)
 
 
 box_clip("scale", [-1, 4], [[[40.0, 60, 2]]])
 box_clip("halves_round_up", [6, 4], [[[25.0, 41, 2]], [[20.0, 31, 1.5]]])
+box_clip("two_boxes", [2, 4], [[[20.0, 30, 1]]])
+box_clip("one_row", [1, 2, 4], [[[20.0, 30, 1]]])
 box_clip("by_class", [-1, 3, 4], [[[20.0, 30, 1]]])
 box_clip("batch", [2, 3, 4], [[[20.0, 30, 1], [45, 21, 2]]], lod=[[1, 1]])
 box_clip("float64", [3, 4], [[[20.0, 30, 0.8]]], dtype="float64")

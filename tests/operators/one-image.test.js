@@ -1,0 +1,32 @@
+/** Where only a LoD tells the images apart, a larger batch must fail rather than be mixed up. */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { convert } from "../../wasm/node.js";
+import { runModel } from "./onnx-file.js";
+import { loadCase } from "./recordings.js";
+
+/** The tensor with its first axis repeated. */
+const doubled = ({ dtype, shape: [first, ...rest], data }) => ({
+  dtype,
+  shape: [2 * first, ...rest],
+  data: new data.constructor([...data, ...data]),
+});
+
+for (const [family, name, perImage] of [
+  ["detection_regions", "roi_align/lod", "X"],
+  ["detection_regions", "roi_pool/lod", "X"],
+  ["detection_boxes", "box_clip/two_boxes", "ImInfo"],
+  ["detection_boxes", "box_clip/one_row", "ImInfo"],
+]) {
+  test(`${name} runs one image and fails on two`, async () => {
+    const { source, runs } = loadCase(family, name, "legacy");
+    const { onnx } = await convert(source);
+    const bytes = new Uint8Array(await onnx.arrayBuffer());
+    const run = (inputs) => runModel(bytes, [Object.values(inputs)], { optimize: true });
+    const { inputs, outputs } = runs[0];
+
+    const [[output]] = await run(inputs);
+    assert.deepEqual(output.shape, outputs[0].shape);
+    await assert.rejects(run({ ...inputs, [perImage]: doubled(inputs[perImage]) }), /reshape/i);
+  });
+}
