@@ -140,14 +140,14 @@ static void lower_flash_attn(Builder *b, const Op *op)
 }
 
 const Lowering nn_activation_lowerings[] = {
-    {lower_softmax, .both = "softmax(x)", .ignore = "is_test data_format", .variant = OP_Softmax},
+    {lower_softmax, .both = "softmax(x)", .ignore = "data_format", .variant = OP_Softmax},
     {lower_softmax, .both = "log_softmax(x)", .variant = OP_LogSoftmax},
     {lower_cross_entropy, .pir = "cross_entropy_with_softmax(logits, label)",
      .legacy = "softmax_with_cross_entropy() Softmax Loss", .ignore = "numeric_stable_mode"},
     {lower_dropout, .pir = "dropout(x, seed_tensor, p)",
      .legacy = "dropout(p=dropout_prob, mode=dropout_implementation)",
      .ignore = "seed Seed seed_tensor fix_seed"},
-    {lower_prelu, .both = "prelu(x, alpha)", .ignore = "is_test"},
+    {lower_prelu, .both = "prelu(x, alpha)"},
     {lower_maxout, .both = "maxout(x)"},
     {lower_flash_attn, .pir = "flash_attn(q, k, v, fixed_seed_offset, attn_mask)",
      .ignore = "fixed_seed_offset return_softmax rng_name"},

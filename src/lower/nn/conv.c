@@ -108,22 +108,14 @@ static void lower_conv_transpose(Builder *b, const Op *op)
     result_image(b, op, convolve(b, OP_ConvTranspose, &conv, output_padding));
 }
 
-/* These steer oneDNN, cuDNN and training. Only a predictor's own passes set the fusions. */
-static const char hints[] =
-    "is_test exhaustive_search workspace_size_MB use_addto force_fp32_output Scale_in Scale_out "
-    "Scale_in_eltwise Scale_weights fuse_relu fuse_brelu fuse_brelu_threshold fuse_activation "
-    "fuse_alpha fuse_beta fuse_residual_connection fuse_relu_before_depthwise_conv";
-
 const Lowering conv_lowerings[] = {
     {lower_conv, .pir = "conv2d|depthwise_conv2d(x, filter)",
-     .legacy = "conv2d|depthwise_conv2d(x=Input) Output", .ignore = hints, .variant = 2},
-    {lower_conv, .pir = "conv3d(x, filter)", .legacy = "conv3d(x=Input) Output", .ignore = hints,
-     .variant = 3},
+     .legacy = "conv2d|depthwise_conv2d(x=Input) Output", .variant = 2},
+    {lower_conv, .pir = "conv3d(x, filter)", .legacy = "conv3d(x=Input) Output", .variant = 3},
     {lower_conv_transpose,
      .pir = "conv2d_transpose|depthwise_conv2d_transpose(x, filter, output_size)",
-     .legacy = "conv2d_transpose|depthwise_conv2d_transpose(x=Input) Output", .ignore = hints,
-     .variant = 2},
+     .legacy = "conv2d_transpose|depthwise_conv2d_transpose(x=Input) Output", .variant = 2},
     {lower_conv_transpose, .pir = "conv3d_transpose(x, filter)",
-     .legacy = "conv3d_transpose(x=Input) Output", .ignore = hints, .variant = 3},
+     .legacy = "conv3d_transpose(x=Input) Output", .variant = 3},
     {0},
 };

@@ -22,7 +22,9 @@ static int64_t in_range(Builder *b, const char *name, int64_t value, int64_t lea
 
 Ints arg_per_axis(Builder *b, const Op *op, const char *name, int count, int64_t least)
 {
-    Ints values = arg_ints(b, op, name, ints_filled(b->ctx, count, least));
+    Ints values = arg_ints(b, op, name, NO_INTS);
+    if (values.n == 0)
+        return ints_filled(b->ctx, count, least);
     REQUIRE(b, values.n == count, "%s has %d values instead of %d", name, values.n, count);
     for (int i = 0; i < count; i++)
         in_range(b, name, values.v[i], least);

@@ -9,7 +9,7 @@
 Value *arg_image(Builder *b, const Op *op, int rank);
 /* Sets the first result, with its channels where the operator's layout has them. */
 void result_image(Builder *b, const Op *op, Value *image);
-/* A number for each of `count` axes, none below `least`. */
+/* A number for each of `count` axes, none below `least`, which is also the default. */
 Ints arg_per_axis(Builder *b, const Op *op, const char *name, int count, int64_t least);
 int64_t arg_positive(Builder *b, const Op *op, const char *name, int64_t fallback);
 

@@ -178,9 +178,9 @@ static void lower_lrn(Builder *b, const Op *op)
 const Lowering norm_lowerings[] = {
     {lower_batch_norm, .pir = "batch_norm|sync_batch_norm(x, mean, variance, scale, bias)",
      .legacy = "batch_norm|sync_batch_norm() Y MeanOut VarianceOut",
-     .ignore = "momentum MomentumTensor fuse_with_relu"},
+     .ignore = "momentum MomentumTensor"},
     {lower_layer_norm, .pir = "layer_norm(x, scale, bias)",
-     .legacy = "layer_norm() Y Mean Variance", .ignore = "is_test"},
+     .legacy = "layer_norm() Y Mean Variance"},
     {lower_instance_norm, .pir = "instance_norm(x, scale, bias)", .legacy = "instance_norm() Y",
      .ignore = "momentum"},
     {lower_group_norm, .pir = "group_norm(x, scale, bias)",
@@ -190,6 +190,6 @@ const Lowering norm_lowerings[] = {
     {lower_data_norm, .legacy = "data_norm() Y Means Scales",
      .ignore = "epsilon summary_decay_rate sync_stats data_layout scale_w bias"},
     {lower_affine_channel, .both = "affine_channel(x, scale, bias)"},
-    {lower_lrn, .legacy = "lrn()", .ignore = "is_test"},
+    {lower_lrn, .legacy = "lrn()"},
     {0},
 };

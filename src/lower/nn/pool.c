@@ -203,8 +203,7 @@ static void lower_unpool(Builder *b, const Op *op)
 }
 
 /* Global and adaptive pools have no use for these, and the others read them. */
-static const char sliding_only[] =
-    "is_test ksize kernel_size strides paddings padding_algorithm ceil_mode";
+static const char sliding_only[] = "ksize kernel_size strides paddings padding_algorithm ceil_mode";
 /* Paddle's kernel takes the channels to be first whatever the layout says. */
 static const char unpool_unused[] = "unpooling_type ksize strides paddings padding data_format";
 
