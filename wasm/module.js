@@ -19,6 +19,7 @@ export async function loadModule(source, compileAddress) {
   const isAddress = typeof key === "string";
   try {
     if (key instanceof WebAssembly.Module) return checked(key);
+    if (!isAddress && typeof key !== "object") throw new Error(`${key} is no URL and no bytes`);
     let module = isAddress ? byAddress.get(key) : byBytes.get(key);
     if (!module) {
       const compiling = isAddress ? compileAddress(key) : WebAssembly.compile(key);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import * as library from "p2o-wasm";
 import { allNodes, declaredShape, opsetOf } from "../operators/onnx-file.js";
-import { adder, chain, Program } from "./programs.js";
+import { adder, chain, needingOpset9, Program } from "./programs.js";
 import {
   assertClassifies,
   assertClassifiesInPlace,
@@ -117,8 +117,8 @@ for (const opset of [7, 11, 23]) {
 }
 
 test("raiseOpset goes as high as the model needs", async () => {
-  await assertRefused(convert(chain("1.erf").model, { opset: 7 }), "opset-too-low", /erf/);
-  const { report } = await convert(chain("1.erf").model, { opset: 7, raiseOpset: true });
+  await assertRefused(convert(needingOpset9().model, { opset: 7 }), "opset-too-low", /nonzero.*9/);
+  const { report } = await convert(needingOpset9().model, { opset: 7, raiseOpset: true });
   assert.deepEqual([report.opset, codesOf(report)], [9, ["opset-raised"]]);
 });
 

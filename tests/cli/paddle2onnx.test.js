@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { chain } from "../api/programs.js";
+import { chain, needingOpset9 } from "../api/programs.js";
 import {
   assertClassifies,
   assertClassifiesInPlace,
@@ -31,9 +31,13 @@ test("a command from a tutorial works, in each spelling", async (t) => {
 
 test("the opset is 9 by default, and is raised unless that is turned off", (t) => {
   assert.equal(reportOf(setUp(t), ...usual).opset, 9);
-  const folder = folderWith(t, { "det/m.json": chain("1.erf").model });
+  const folder = folderWith(t, { "det/m.json": needingOpset9().model });
   assert.equal(reportOf(folder, ...usual, "-ov", "7").opset, 9);
-  assertExit(p2o(folder, ...usual, "-ov", "7", "--enable_auto_update_opset", "False"), 1, /erf/);
+  assertExit(
+    p2o(folder, ...usual, "-ov", "7", "--enable_auto_update_opset", "False"),
+    1,
+    /nonzero/,
+  );
 });
 
 test("shapes and names are Python literals", (t) => {
