@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vite";
+import { text } from "./messages/en.js";
+
+/** @param {string} path */
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+/**
+ * The test run and the example are kept once they have been used. The library's own lazy chunks
+ * are never used here: its worker has its own copies.
+ * @param {import("vite").Rolldown.OutputBundle[string]} file
+ */
+function isNeededOffline(file) {
+  if (file.type === "asset") return /^assets\/(?!ort-|run-worker|shapes)/.test(file.fileName);
+  return !file.isDynamicEntry || /\/web\/graph\/\w+\.js$/.test(file.facadeModuleId ?? "");
+}
+
+/**
+ * Writes the service worker with the list of the files that this build needs offline.
+ * @returns {import("vite").Plugin}
+ */
+function serviceWorker() {
+  return {
+    name: "service-worker",
+    enforce: "post",
+    generateBundle(_, bundle) {
+      const page = bundle["index.html"];
+      const hash = createHash("sha256").update(Object.keys(bundle).sort().join());
+      const version = hash.update(page.type === "asset" ? page.source : "").digest("hex");
+      const needed = Object.values(bundle).filter(isNeededOffline);
+      const build = { version, files: ["./", ...needed.map(({ fileName }) => fileName)] };
+      const code = readFileSync(here("service-worker.js"), "utf8");
+      const source = `const BUILD = ${JSON.stringify(build)};\n${code}`;
+      this.emitFile({ type: "asset", fileName: "service-worker.js", source });
+    },
+  };
+}
+
+/**
+ * Puts the English text in the page, for search engines and for the moment before scripts run.
+ * @returns {import("vite").Plugin}
+ */
+function englishText() {
+  const withText = (/** @type {string} */ _, /** @type {keyof typeof text} */ key) =>
+    `data-text="${key}">${text[key]}`;
+  return {
+    name: "english-text",
+    transformIndexHtml: (page) => page.replace(/data-text="([\w.]+)">[^<]*/g, withText),
+  };
+}
+
+export default defineConfig({
+  root: here("."),
+  base: "./",
+  plugins: [englishText(), serviceWorker()],
+  worker: { format: "es" },
+  build: {
+    outDir: here("../dist/web"),
+    emptyOutDir: true,
+    // The Content-Security-Policy allows no data: address.
+    assetsInlineLimit: 0,
+    rolldownOptions: { checks: { pluginTimings: false } },
+    modulePreload: { polyfill: false },
+  },
+});
