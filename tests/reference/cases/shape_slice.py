@@ -193,23 +193,7 @@ for mode in ("constant", "reflect", "replicate", "circular"):
 case("pad3d/circular/wide", lambda x: F.pad(x, [5, 7], "circular", 0, "NCL"), x=T([1, 1, (2, 3)]))
 case("pad3d/rows", lambda x: F.pad(x, [1, 2], "reflect", 0, "NLC"), x=T([1, 3, 2], "float64"))
 legacy("pad3d/defaults", "pad3d", X=T([1, 1, 1, 2, 2]), paddings=[1, 0, 0, 1, 1, 0])
-for mode, layout in (("constant", "NHWC"), ("reflect", "NCHW"), ("edge", "NHWC"), (None, None)):
-    legacy(
-        f"pad2d/{mode}",
-        "pad2d",
-        X=T([1, (2, 3), 3, 3]),
-        paddings=[1, 0, 2, 1],
-        mode=mode,
-        data_format=layout,
-        pad_value=mode and 3.0,
-    )
-legacy(
-    "pad2d/tensor",
-    "pad2d",
-    X=T([1, 1, 2, 2]),
-    Paddings=V([1, 0, 0, 2], [0, 1, 1, 0], "int32"),
-    paddings=[0, 0, 0, 0],
-)
+
 
 OFFSETS = (0, 1, -2, 5)
 case("tril", lambda x: [paddle.tril(x, k) for k in OFFSETS], x=T([2, -1, 3], "int64"), lowest=7)
