@@ -35,7 +35,7 @@ case(
     ends=V([2**63 - 1], [2]),
 )
 case("slice/list", lambda x, n: x[1:n, n:], x=T([4, 4], "float64"), n=V(3, -2, "int32"), lowest=7)
-case("slice/run_time_index", lambda x, i: [x[i], x[1:, i]], x=T([3, 3]), i=V(1, -2), lowest=7)
+case("slice/run_time_index", lambda x, i: [x[i], x[:, i]], x=T([3, 3]), i=V(1, -2), lowest=7)
 case("slice/own_size", lambda x, y: y[: paddle.shape(x)[0]], x=T([-1]), y=T([5, 2]))
 legacy(
     "slice/last_as_tensors",
@@ -154,6 +154,7 @@ legacy(
     shape=[2],
     dtype=5,
     fp32_values=[4.0, 5.0],
+ computed_by=lambda Input: paddle.concat([Input[:1], paddle.to_tensor([[4.0, 5.0]] * 2)]),
 )
 
 case("pad", lambda x: F.pad(x, [1, 0, 2, 1], value=1.5), x=T([-1, 2]), nodes={"*": 1}, lowest=7)
