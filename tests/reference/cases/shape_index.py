@@ -11,7 +11,9 @@ INF = float("inf")
 case("gather", lambda x, i: paddle.gather(x, i, 1), x=T([-1, 3]), i=V([2, 0], [1]), nodes={"*": 1})
 case("gather/column", lambda x, i: paddle.gather(x, i), x=T([3, 2]), i=V([[2], [0]], "int32"))
 case("gather/0-D", lambda x, i: paddle.gather(x, i, 1), x=T([2, 3], "int64"), i=V(1, 2))
-case("gather/negative", lambda x, i: paddle.gather(x, i, -1), x=T([2, -1]), i=V([-1, 0]), only="pir")
+case(
+    "gather/negative", lambda x, i: paddle.gather(x, i, -1), x=T([2, -1]), i=V([-1, 0]), only="pir"
+)
 case("gather/empty", lambda x, i: paddle.gather(x, i), x=T([3, 2]), i=T([(0, 2)], "int64", (0, 2)))
 legacy("gather/old", "gather", X=T([3, 2]), Index=V([1, 1], "int32"), overwrite=True)
 case("index_select", lambda x, i: x.index_select(i, -1), x=T([-1, 3]), i=V([2, 0], [1], "int32"))
@@ -26,7 +28,13 @@ for depth in (0, 1, 2, 3):
         lowest=7,
     )
 case("gather_nd/one_element", lambda x, i: paddle.gather_nd(x, i), x=T([2, 3], "bool"), i=V([1, 2]))
-case("getitem", lambda x, i: [x[i], x[:, i], x[i, i], x[1:, [0, -1]]], x=T([3, -1]), i=V([2, -3]), only="pir")
+case(
+    "getitem",
+    lambda x, i: [x[i], x[:, i], x[i, i], x[1:, [0, -1]]],
+    x=T([3, -1]),
+    i=V([2, -3]),
+    only="pir",
+)
 case(
     "index_sample",
     lambda x, i: paddle.index_sample(x, i),
@@ -82,7 +90,14 @@ legacy("lookup_table/padding", "lookup_table", W=TABLE, Ids=V([[[2], [1]]]), pad
 case("one_hot", lambda x: F.one_hot(x, 4), x=IDS, nodes={"*": 1}, lowest=7)
 case("one_hot/0-D", lambda x: F.one_hot(x, 3), x=V(2, 0, "int32"))
 case("one_hot/depth_tensor", lambda x, n: F.one_hot(x, n), x=V([0, 2]), n=V([3], [5], "int32"))
-legacy("one_hot/lenient", "one_hot_v2", X=V([1, 0, 2]), depth=3, allow_out_of_range=True, out={"Out": "float32"})
+legacy(
+    "one_hot/lenient",
+    "one_hot_v2",
+    X=V([1, 0, 2]),
+    depth=3,
+    allow_out_of_range=True,
+    out={"Out": "float32"},
+)
 
 for overwrite in (True, False):
     case(
@@ -165,7 +180,8 @@ for reduce in ("assign", "add", "mul", "multiply", "mean", "amin", "amax"):
     case(
         f"put_along_axis/{reduce}",
         lambda x, i, v, reduce=reduce: [
-            paddle.put_along_axis(x, i, v, 1, reduce, include_self) for include_self in (True, False)
+            paddle.put_along_axis(x, i, v, 1, reduce, include_self)
+            for include_self in (True, False)
         ],
         x=T([2, 4]),
         i=REPEATS,
@@ -179,7 +195,13 @@ case(
     i=REPEATS,
     v=V([[-1, 2, -2], [1, 1, 0]]),
 )
-case("put_along_axis/number", lambda x, i, v: x.put_along_axis(i, v, 0), x=T([3, 2]), i=V([[2]]), v=T([]))
+case(
+    "put_along_axis/number",
+    lambda x, i, v: x.put_along_axis(i, v, 0),
+    x=T([3, 2]),
+    i=V([[2]]),
+    v=T([]),
+)
 pir(
     "put_along_axis/smaller",
     "put_along_axis",

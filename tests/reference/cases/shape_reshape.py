@@ -31,7 +31,9 @@ case("reshape/tensor", lambda x, s: x.reshape(s), x=T([2, 6]), s=V([3, -1], [0, 
 case("reshape/list", lambda x, n: x.reshape([n, -1]), x=T([2, 6]), n=V(3, 4, "int32"))
 case("reshape/0-D", lambda x, y: [x.reshape([]), y.reshape([1, -1])], x=T([1, 1]), y=T([]))
 case("reshape/empty", lambda x: x.reshape([-1, 2]), x=T([(0, 2), 4]), only="pir")
-case("reshape/to_empty", lambda x: [x.reshape([3, 0]), x.reshape([2, 0, 0])], x=T([0, 6]), only="pir")
+case(
+    "reshape/to_empty", lambda x: [x.reshape([3, 0]), x.reshape([2, 0, 0])], x=T([0, 6]), only="pir"
+)
 legacy("reshape/old", "reshape", X=T([-1, 6]), shape=[0, 2, 3])
 legacy("reshape/tensor_wins", "reshape2", X=T([2, 6]), Shape=V([4, 3], "int32"), shape=[3, 4])
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import base64
+import functools
 import json
 import subprocess
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from environments import ROOT, run_in_paddle
@@ -60,3 +62,11 @@ def replay(families: list[str], flags: list[str], dump: str | None = None) -> li
                 if label not in problems and (complaint := checker_complaint(model)):
                     problems[label] = f"{label} {variant}: ONNX's checker: {complaint}"
     return list(problems.values())
+
+
+def check_all(families: list[str]) -> list[str]:
+    """The checker on every case. `npm test` runs the files, so here they are only converted."""
+    check = functools.partial(replay, families)
+    with ProcessPoolExecutor(2) as pool:
+        results = pool.map(check, [["--no-run", f"--target={name}"] for name in ("legacy", "pir")])
+        return [problem for problems in results for problem in problems]

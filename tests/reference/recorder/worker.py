@@ -9,13 +9,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from recorder.tensors import Json
 from table import CASES, Case, UnrunnableCase
 
 import paddle
 from recorder import cache, isolation
 from recorder.export import record
 from recorder.fingerprint import fingerprint
+from recorder.tensors import Json
 
 _CPU_SECONDS_PER_CASE = 60
 

@@ -1,0 +1,78 @@
+"""How far one list of outputs is from Paddle's, as a share of Paddle's largest magnitude."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+BOUND = 1e-3
+_TINY = 1e-30
+
+
+def _is_detections(array: np.ndarray) -> bool:
+    """Rows of a label, a score, a box and perhaps a few more numbers."""
+    return array.dtype.kind == "f" and array.ndim == 2 and 6 <= array.shape[1] <= 16
+
+
+def _row_errors(actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """Each expected row's distance to the closest actual row, by each column's own magnitude."""
+    if len(actual) == 0:
+        return np.full(len(expected), math.inf)
+    scale = np.maximum(np.abs(expected).max(axis=0), _TINY)
+    return np.array([(np.abs(actual - row) / scale).max(axis=1).min() for row in expected])
+
+
+def _errors(actual: np.ndarray, expected: np.ndarray, *, as_rows: bool) -> np.ndarray:
+    if as_rows and expected.size and _is_detections(expected) and _is_detections(actual):
+        return _row_errors(actual, expected)
+    # Paddle's releases disagree on the rank of a single number.
+    if actual.shape != expected.shape and not actual.size == expected.size == 1:
+        return np.array([math.inf])
+    wanted = expected.astype(np.float64).ravel()
+    errors = np.abs(actual.astype(np.float64).ravel() - wanted)
+    return errors / max(np.abs(wanted).max(initial=0), _TINY)
+
+
+def _largest(errors: np.ndarray) -> float:
+    return float(np.nan_to_num(errors, nan=math.inf, posinf=math.inf).max(initial=0))
+
+
+def distance(actual: list[np.ndarray], expected: list[np.ndarray], *, selects: bool) -> float:
+    """The largest error. An integer that differs is infinitely wrong.
+
+    Where a model selects, rows of nearly equal score may change places: detections are matched
+    both ways as sets, and only their scores, in the second column, must also agree in order.
+    """
+    worst = 0.0 if len(actual) == len(expected) else math.inf
+    for got, wanted in zip(actual, expected, strict=False):
+        if selects and _is_detections(wanted) and got.shape == wanted.shape:
+            parts = [_errors(got, wanted, as_rows=True), _errors(wanted, got, as_rows=True)]
+            parts.append(_errors(got[:, 1], wanted[:, 1], as_rows=False))
+            error = max(map(_largest, parts))
+        else:
+            error = _largest(_errors(got, wanted, as_rows=False))
+        worst = max(worst, math.inf if error and wanted.dtype.kind != "f" else error)
+    return worst
+
+
+def rms_distance(actual: list[np.ndarray], expected: list[np.ndarray]) -> float:
+    """The largest, over the outputs, of the error's root mean square relative to the output's."""
+    ratios = [
+        np.linalg.norm(got.astype(np.float64).ravel() - wanted.ravel())
+        / max(np.linalg.norm(wanted.ravel()), _TINY)
+        if got.size == wanted.size
+        else math.inf
+        for got, wanted in zip(actual, expected, strict=True)
+    ]
+    return _largest(np.array(ratios))
+
+
+def share_within(actual: list[np.ndarray], expected: list[np.ndarray], bound: float) -> float:
+    """The least share, over the outputs, of elements or detections that are within a bound."""
+    shares = [
+        np.mean(_errors(got, wanted, as_rows=True) <= bound)
+        for got, wanted in zip(actual, expected, strict=True)
+        if wanted.size > 4 or wanted.dtype.kind == "f" and wanted.size
+    ]
+    return float(min(shares, default=distance(actual, expected, selects=False) <= bound))

@@ -1,0 +1,62 @@
+"""Confirm the recorded cases against Paddle, and compare converted models with Paddle's numbers."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+import environments
+
+
+def _options(variants: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("folder", type=Path, nargs="?", help="models, at any depth")
+    add("--only", default="", metavar="PATTERN", help="just these models, and no operator cases")
+    add("--variants", default=",".join(variants), help="default: %(default)s")
+    add("--no-cases", action="store_true", help="skip the operator cases")
+    add("--no-exports", action="store_true", help="skip the models that Paddle exports here")
+    add("--every-depth", action="store_true", help="export all of paddle.vision's constructors")
+    add("--whole-loops", action="store_true", help="do not shorten loops that take minutes")
+    add("--fresh", action="store_true", help="ask Paddle about the models again")
+    add("--trace", action="store_true", help="find where the first variant leaves Paddle's values")
+    options = parser.parse_args()
+    options.variants = options.variants.split(",")
+    if unknown := [
+        name for name in options.variants if name not in variants and not name.isdigit()
+    ]:
+        parser.error(f"{unknown[0]} is neither an opset nor one of {', '.join(variants)}")
+    if options.folder and not options.folder.is_dir():
+        parser.error(f"{options.folder} is not a folder")
+    return options
+
+
+def main() -> int:
+    environments.enter("onnx")
+    from models import collection, trace, verdict
+    from recorder import cache, onnx_checks, recordings
+
+    options = _options(verdict.VARIANTS)
+    sys.stdout.reconfigure(line_buffering=True)
+    problems = []
+    if not (options.no_cases or options.only):
+        print("Confirming the recorded cases against Paddle")
+        problems += recordings.confirm(cache.families())
+        print("Giving each case's ONNX files to the full checker")
+        problems += onnx_checks.check_all(cache.families())
+        print(*problems, sep="\n")
+
+    models = collection.gather(options)
+    collection.ask_paddle(models, fresh=options.fresh)
+    if options.trace:
+        return sum(trace.first_difference(model, options.variants[0]) for model in models)
+    failed = collection.compare(models, options.variants)
+    print(f"\n{len(models) - len(failed)} of {len(models)} models pass", *failed, sep="\n  FAIL ")
+    if problems:
+        print(f"{len(problems)} problems with the operator cases are listed above")
+    return int(bool(problems or failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
