@@ -1,11 +1,11 @@
 """Tensor arrays, with constant indices and with indices that only a run tells."""
 
-from table import T, V, case, weight
-
-import paddle
 from paddle.static.nn import cond, while_loop
 from paddle.tensor import array_length, array_read, array_write, create_array
 from paddle.tensor.manipulation import tensor_array_to_tensor
+from table import T, V, case, weight
+
+import paddle
 
 NO_CONTROL_FLOW = {"Loop": 0, "If": 0}
 

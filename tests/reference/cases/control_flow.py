@@ -1,9 +1,9 @@
 """Branches, loops and writes in place."""
 
+from paddle.static.nn import cond, while_loop
 from table import T, V, append, case, weight
 
 import paddle
-from paddle.static.nn import cond, while_loop
 
 EITHER = V([1.0, 2.0], [-3.0, 1.0])
 
@@ -115,7 +115,9 @@ case("if/assign_without_else", assign_in_branch, x=EITHER)
 
 
 def counted(n, x, shape=()):
-    return while_loop(lambda i, y: i < n, lambda i, y: (i + 1, y * 0.5 + x), [count(0, shape), x * 1])
+    return while_loop(
+        lambda i, y: i < n, lambda i, y: (i + 1, y * 0.5 + x), [count(0, shape), x * 1]
+    )
 
 
 case("while/0-D_counter", counted, n=V(3, 0, 1), x=T([2]), nodes={"Loop": 1}, lowest=7)

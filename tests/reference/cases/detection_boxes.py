@@ -76,7 +76,10 @@ both(
 
 
 def box_clip(name, shape, info, lod=True, dtype="float32"):
-    inputs = {"Input": T(shape, dtype, (-10, 40), lod=lod), "ImInfo": V(*info, dtype, shape=[-1, 3])}
+    inputs = {
+        "Input": T(shape, dtype, (-10, 40), lod=lod),
+        "ImInfo": V(*info, dtype, shape=[-1, 3]),
+    }
     both(f"box_clip/{name}", "box_clip", inputs, "Output", warns=ONE_IMAGE)
 
 

@@ -68,6 +68,14 @@ def rms_distance(actual: list[np.ndarray], expected: list[np.ndarray]) -> float:
     return _largest(np.array(ratios))
 
 
+def quantization_bound(sensitivity: float) -> float:
+    """One rounding that falls the other way changes many after it, in any implementation.
+
+    So the bound is a multiple of how far Paddle moves from itself when such flips are provoked.
+    """
+    return max(BOUND, 3 * sensitivity)
+
+
 def share_within(actual: list[np.ndarray], expected: list[np.ndarray], bound: float) -> float:
     """The least share, over the outputs, of elements or detections that are within a bound."""
     shares = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -104,4 +105,19 @@ class PirProgram(PaddleProgram):
                 self.set(name, self.get(name) * factor)
 
     def intermediates(self) -> list[tuple[str, str, Any]]:
-        return []
+        """PIR values have no names. The converter numbers them by their operator's type."""
+        seen, values = Counter(), []
+        for op in _walk(self.program.global_block()):
+            kind = op.name().split(".")[-1]
+            is_outer = op.get_parent_block() == self.program.global_block()
+            if (
+                is_outer
+                and op.name().startswith("pd_op.")
+                and op.num_operands()
+                and op.num_results()
+            ):
+                result = op.result(0)
+                if result.is_dense_tensor_type() and not result.use_empty():
+                    values.append((f"{kind}_{seen[kind]}.tmp_0", kind, result))
+            seen[kind] += 1
+        return values

@@ -17,6 +17,7 @@ FALLBACKS = {"legacy": "legacy-3.2", "pir": "pir-3.3"}
 class Run:
     feed: dict[str, np.ndarray]
     outputs: list[np.ndarray]
+    sensitivity: float = 0
 
 
 @dataclass
@@ -31,8 +32,7 @@ class Reference:
     program: str | None = None
     weights: str | None = None
     run_count: int = 0
-    # How far the outputs move for another input, and for slight noise on the same one.
-    response: float = 0
+    # How far a quantised model's outputs move in Paddle, for slight noise on its inputs.
     sensitivity: float = 0
     notes: list[str] = field(default_factory=list)
 

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 from recorder.isolation import reason
 
 from models import description
-from models.distance import BOUND, distance, rms_distance
-from models.inputs import SIZES, Feed, Size, jittered, make_feed, shapes_of
+from models.distance import BOUND, distance, quantization_bound, rms_distance
+from models.inputs import SIZES, Size, jittered, make_feed, shapes_of
 from models.paddle_program import PaddleProgram
 from models.reference import Reference, Run
 
-_SEEDS = 6
-# Noise a few times float32's rounding shows whether a selection hangs on a near tie.
+_SEEDS = 8
+# Noise well above float32's rounding shows whether a selection hangs on a near tie.
 _TIE_JITTER = 2e-5
 # Noise of about a tenth of an int8 step shows how far flipped roundings carry.
 _QUANTIZATION_JITTER = 2e-3
+_GREATEST_SENSITIVITY = 0.08
+# Fainter pictures keep a trained classifier from being certain of everything.
+_CONTRASTS = (1, 0.2, 0.02)
 
 
 class UnusableError(Exception):
     """Paddle runs the model, but no comparison would prove anything."""
-
-
-def _feed(program: PaddleProgram, size: Size, seed: object) -> Feed:
-    return make_feed(program.inputs, size, str(seed))
 
 
 def _distinct_sizes(program: PaddleProgram) -> list[Size]:
@@ -40,53 +40,67 @@ def calibrate(program: PaddleProgram) -> None:
     errors = []
     for size in _distinct_sizes(program):
         try:
-            return program.calibrate(_feed(program, size, "calibration"))
+            return program.calibrate(make_feed(program.inputs, size, "calibration"))
         except Exception as error:
             errors.append(error)
     raise errors[0]
 
 
 def _flaw(program: PaddleProgram, run: Run) -> str | None:
+    """Why the run is of no use. Measures its sensitivity on the way."""
     if not all(np.isfinite(output).all() for output in run.outputs):
         return "the outputs are not finite"
     if description.detects(program.operators) and not any(o.size >= 6 for o in run.outputs):
         return "nothing is detected"
-    if description.selects(program.operators) and not description.is_quantized(program.operators):
+    if description.is_quantized(program.operators):
+        feeds = [jittered(run.feed, _QUANTIZATION_JITTER, seed) for seed in range(3)]
+        run.sensitivity = max(rms_distance(program.run(feed), run.outputs) for feed in feeds)
+        if run.sensitivity > _GREATEST_SENSITIVITY:
+            return f"slight noise moves the outputs by {run.sensitivity:.0e}"
+    elif description.selects(program.operators):
         nearby = program.run(jittered(run.feed, _TIE_JITTER))
         if distance(nearby, run.outputs, selects=True) > BOUND:
             return "the outputs hang on near ties"
     return None
 
 
-def _sound_run(program: PaddleProgram, size: Size) -> Run:
+def _search(
+    program: PaddleProgram, size: Size, label: str, flaw: Callable[[Run], str | None]
+) -> Run:
     for seed in range(_SEEDS):
-        feed = _feed(program, size, (size, seed))
+        feed = make_feed(program.inputs, size, f"{label}/{size}/{seed}")
         run = Run(feed, program.run(feed))
-        if not (flaw := _flaw(program, run)):
+        if not (found := flaw(run)):
             return run
-    raise UnusableError(flaw)
+    raise UnusableError(found)
 
 
-def _response(program: PaddleProgram, size: Size, run: Run) -> tuple[float, Run]:
-    """How far another input of the same size moves the outputs."""
-    for seed in range(_SEEDS):
-        feed = _feed(program, size, ("other", seed))
-        other = Run(feed, program.run(feed))
-        response = distance(other.outputs, run.outputs, selects=False)
-        if response > 3 * BOUND:
-            return min(response, 1e9), other
-    raise UnusableError(f"another input moves the outputs by only {response:.0e}")
+def _sound_run(program: PaddleProgram, size: Size) -> Run:
+    return _search(program, size, "sound", lambda run: _flaw(program, run))
 
 
-def _second_run(
-    program: PaddleProgram, sizes: list[Size], first: Run, notes: list[str]
-) -> Run | None:
-    """Another size and a batch of 2, or as much of that as Paddle runs."""
+def _contrasting_run(program: PaddleProgram, size: Size, first: Run, *, sound: bool) -> Run:
+    """Another input of the same size, whose outputs could not pass for the first one's."""
+
+    def flaw(run: Run) -> str | None:
+        if found := sound and _flaw(program, run):
+            return found
+        if description.is_quantized(program.operators):
+            moved = rms_distance(run.outputs, first.outputs)
+            needed = 1.5 * quantization_bound(max(first.sensitivity, run.sensitivity))
+        else:
+            moved, needed = distance(run.outputs, first.outputs, selects=False), 3 * BOUND
+        return None if moved > needed else f"another input moves the outputs by only {moved:.0e}"
+
+    return _search(program, size, "other", flaw)
+
+
+def _second_run(program: PaddleProgram, sizes: list[Size], notes: list[str]) -> Run | None:
+    """Another size than the first and a batch of 2, or as much of that as Paddle runs."""
     batches = [1] if description.uses_lod(program.operators) else [2, 1]
-    tried, errors = [[list(array.shape) for array in first.feed.values()]], []
-    for size in (replace(size, batch=batch) for size in sizes for batch in batches):
-        shapes = shapes_of(program.inputs, size)
-        if shapes in tried:
+    tried, errors = [shapes_of(program.inputs, sizes[0])], []
+    for size in (replace(s, batch=batch) for s in [*sizes[1:3], sizes[0]] for batch in batches):
+        if (shapes := shapes_of(program.inputs, size)) in tried:
             continue
         tried.append(shapes)
         try:
@@ -104,33 +118,29 @@ def _second_run(
     return None
 
 
-def _runs(program: PaddleProgram, sizes: list[Size], reference: Reference) -> list[Run]:
+def _runs(program: PaddleProgram, sizes: list[Size], notes: list[str]) -> list[Run]:
     first = _sound_run(program, sizes[0])
-    reference.response, other = _response(program, sizes[0], first)
-    second = _second_run(program, [*sizes[1:3], sizes[0]], first, reference.notes)
-    return [first, second or other]
-
-
-def _sensitivity(program: PaddleProgram, run: Run) -> float:
-    feeds = [jittered(run.feed, _QUANTIZATION_JITTER, seed) for seed in range(3)]
-    return max(rms_distance(program.run(feed), run.outputs) for feed in feeds)
+    second = _second_run(program, sizes, notes)
+    is_compared = second is None or description.is_quantized(program.operators)
+    other = _contrasting_run(program, sizes[0], first, sound=is_compared)
+    return [run for run in (first, second, other if is_compared else None) if run]
 
 
 def choose_runs(program: PaddleProgram, reference: Reference) -> list[Run]:
-    """Two runs, of different sizes if the model allows. Fills in the reference's measurements."""
+    """At least two runs, of different sizes if the model allows."""
     sizes, errors = _distinct_sizes(program), []
     for start in range(len(sizes)):
-        # Fainter pictures keep a trained classifier from being certain of everything.
-        for contrast in (1, 0.2, 0.02):
+        for contrast in _CONTRASTS[:1] if reference.weights else _CONTRASTS:
+            faded, notes = [replace(size, contrast=contrast) for size in sizes[start:]], []
             try:
-                faded = [replace(size, contrast=contrast) for size in sizes[start:]]
-                runs = _runs(program, faded, reference)
+                runs = _runs(program, faded, notes)
+            except UnusableError as error:
+                errors.insert(0, error)
+                continue
             except Exception as error:
                 errors.append(error)
-                if isinstance(error, UnusableError):
-                    continue
                 break
-            if description.is_quantized(program.operators):
-                reference.sensitivity = max(_sensitivity(program, run) for run in runs)
+            reference.notes += notes
+            reference.sensitivity = max(run.sensitivity for run in runs)
             return runs
-    raise next((error for error in errors if isinstance(error, UnusableError)), errors[0])
+    raise errors[0]

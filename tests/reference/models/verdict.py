@@ -11,14 +11,13 @@ import numpy as np
 from models import converter, description, reference
 from models.converter import MismatchError, RefusedError, Report
 from models.discovery import Model
-from models.distance import BOUND, distance, rms_distance, share_within
+from models.distance import BOUND, distance, quantization_bound, rms_distance, share_within
 from models.reference import Reference, Run
 
 VARIANTS = ["17", "11", "plain", "static", "fp16", "float"]
 FP16_BOUND = 2e-2
 # Of a model that selects, this share must agree in fp16: the rest are ties broken the other way.
 FP16_SHARE = 0.8
-QUANTIZATION_MARGIN = 3
 
 
 @dataclass
@@ -42,17 +41,13 @@ def flags_of(variant: str, first: Run) -> list[str]:
     return [named.get(variant, f"--opset={variant}")]
 
 
-def _quantization_bound(found: Reference) -> float:
-    return max(BOUND, QUANTIZATION_MARGIN * found.sensitivity)
-
-
 def _error(variant: str, found: Reference, actual: list[np.ndarray], run: Run) -> float:
     """The error in one run, which must be within the variant's bound."""
     kinds = [[output.dtype.name for output in outputs] for outputs in (actual, run.outputs)]
     _require(kinds[0] == kinds[1], f"the outputs are {kinds[0]}, Paddle's are {kinds[1]}")
     selects = description.selects(found.operators)
     if description.is_quantized(found.operators):
-        error, bound = rms_distance(actual, run.outputs), _quantization_bound(found)
+        error, bound = rms_distance(actual, run.outputs), quantization_bound(found.sensitivity)
     elif variant == "fp16" and selects:
         error, bound = 1 - share_within(actual, run.outputs, FP16_BOUND), 1 - FP16_SHARE
     elif variant == "fp16":
@@ -131,7 +126,7 @@ def _summary(model: Model, found: Reference) -> list[str]:
     if found.weights:
         notes.append("made-up weights")
     if description.is_quantized(found.operators):
-        notes.append(f"quantised: RMS bound {_quantization_bound(found):.0e}")
+        notes.append(f"quantised: RMS bound {quantization_bound(found.sensitivity):.0e}")
     return [note for note in notes + found.notes if note]
 
 
