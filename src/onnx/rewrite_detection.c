@@ -1,6 +1,8 @@
-/* DeformConv and RoiAlign, for the opsets that lack them or a part of them. */
+/* DeformConv and pooling over regions, for the opsets that lack them or a part of them. */
 #include <string.h>
 
+#include "ir/formulas.h"
+#include "ir/sampling.h"
 #include "onnx/rewrite.h"
 
 /* DeformConv */
@@ -56,55 +58,96 @@ static Values rewrite_deform_conv(Builder *b, const Node *node, int opset)
     return one_value(b, emit(b, OP_Conv, inputs, attrs));
 }
 
-/* RoiAlign */
+/* Pooling over regions, one box in each trip of a Loop */
 
+/* From this opset on, ONNX Runtime 1.31 has a kernel for neither RoiAlign nor MaxRoiPool. */
+enum { NO_REGION_KERNELS = 22 };
+
+/* A row for each box. */
 typedef struct {
     const Node *node;
-    Value *starts; /* [R, 2], as (x, y) in cells */
-    Value *sizes;  /* [R, 2] */
-    Value *rows;   /* which of the R boxes to pool */
-} Pooling;
+    Value *images;
+    Value *starts; /* (x, y), in cells */
+    Value *sizes;
+} Regions;
 
-/* [bins, cells]: the share of each cell in each bin, along the axis 2 or 3 of the feature map. */
-static Value *bin_weights(Builder *b, const Pooling *pooling, Value *row, int axis)
+/* The part of an axis of the feature map that one box reads. */
+typedef struct {
+    Value *first;
+    Value *stop;
+} Span;
+
+/* Of a box's (x, y), the one for the axis 2 or 3 of the feature map. */
+static Value *coordinate(Builder *b, Value *points, Value *box, int axis)
 {
-    const Node *node = pooling->node;
-    Value *x = input_of(node, 0);
-    Value *start = item_of(b, gather(b, pooling->starts, row, 0), 3 - axis);
-    Value *size = item_of(b, gather(b, pooling->sizes, row, 0), 3 - axis);
-    int64_t bins = node_int(node, axis == 2 ? "output_height" : "output_width", 1);
-    int64_t ratio = node_int(node, "sampling_ratio", 0);
-    Value *bin = over(b, size, (double)bins);
-    Value *samples = ratio > 0 ? scalar_like(b, x, (double)ratio) : unary(b, OP_Ceil, bin);
-
-    /* [samples, bins, 1]. A box of no size has no samples, so one is taken and given no weight. */
-    Value *count = with_number(b, OP_Max, samples, 1);
-    Value *within = divide(b, plus(b, cast(b, iota(b, cast(b, count, I64)), x->dtype), 0.5), count);
-    Value *bin_starts = along_axis(b, cast(b, iota(b, int_scalar(b, bins)), x->dtype), 0, 2);
-    Value *at = add(b, start, mul(b, bin, add(b, bin_starts, along_axis(b, within, 0, 3))));
-
-    Value *cells = size_of(b, x, axis);
-    Value *limit = cast(b, cells, x->dtype);
-    Value *is_outside = logical_or(b, with_number(b, OP_Less, at, -1), greater(b, at, limit));
-    Value *counts =
-        logical_and(b, logical_not(b, is_outside), with_number(b, OP_Greater, samples, 0));
-    Value *inside = clip(b, at, scalar_like(b, x, 0), plus(b, limit, -1));
-    Value *distance = unary(b, OP_Abs, sub(b, inside, cast(b, iota(b, cells), x->dtype)));
-    Value *weights =
-        mul(b, unary(b, OP_Relu, number_minus(b, 1, distance)), cast(b, counts, x->dtype));
-    return reduce(b, OP_ReduceMean, weights, INTS(0), false);
+    return item_of(b, gather(b, points, box, 0), 3 - axis);
 }
 
-/* Bilinear sampling treats the axes apart, so pooling one box is two matrix products. */
-static Trip pool_box(Builder *b, Value *index, Values carried, const void *data)
+static Value *cropped_map(Builder *b, const Regions *regions, Value *box, Span down, Span across)
 {
-    const Pooling *pooling = data;
-    Value *row = gather(b, pooling->rows, index, 0);
-    Value *image = gather(b, input_of(pooling->node, 2), as_vector(b, row), 0);
-    Value *map = gather(b, input_of(pooling->node, 0), image, 0);
-    Value *narrowed = matmul(b, map, swap_axes(b, bin_weights(b, pooling, row, 3), 0, 1));
-    Value *pooled = matmul(b, bin_weights(b, pooling, row, 2), narrowed);
-    return (Trip){.carried = kept(b, VALUES(concat(b, VALUES(carried.v[0], pooled), 0)))};
+    Value *image = gather(b, regions->images, box, 0);
+    return slice(b, input_of(regions->node, 0), SHAPE(b, image, down.first, across.first),
+                 SHAPE(b, plus(b, image, 1), down.stop, across.stop), VECTOR(b, 0, 2, 3), NULL);
+}
+
+/* The Reshape gives the result its sizes even when there is no box. */
+static Value *pool_each(Builder *b, const Regions *regions, LoopBody pool)
+{
+    Value *count = size_of(b, regions->images, 0);
+    Value *stacked = loop(b, count, NULL, NO_VALUES, pool, regions).v[0];
+    Ints bins = ints_part(dims_of(regions->node->outputs.v[0]), 2, 4);
+    Value *channels = size_of(b, input_of(regions->node, 0), 1);
+    return reshape(b, stacked, SHAPE(b, int_scalar(b, -1), channels, int_vector(b, bins)));
+}
+
+/* 0, 1, ..., count - 1 */
+static Value *steps_like(Builder *b, const Value *like, Value *count)
+{
+    return cast(b, iota(b, cast(b, count, I64)), like->dtype);
+}
+
+static Value *bin_count(Builder *b, const Regions *regions, int axis)
+{
+    return scalar_like(b, regions->sizes, (double)regions->node->outputs.v[0]->dims[axis]);
+}
+
+/* [bins, cells of the span]: the share of each cell in each bin. */
+static Value *bin_weights(Builder *b, const Regions *regions, Value *box, int axis, Span *span)
+{
+    Value *bins = bin_count(b, regions, axis);
+    Value *bin = divide(b, coordinate(b, regions->sizes, box, axis), bins);
+    int64_t ratio = node_int(regions->node, "sampling_ratio", 0);
+    Value *samples = ratio > 0 ? scalar_like(b, bin, (double)ratio) : unary(b, OP_Ceil, bin);
+
+    /* [samples, bins, 1]. A box of no size has no samples, so one is taken and given no weight. */
+    Value *taken = with_number(b, OP_Max, samples, 1);
+    Value *within = along_axis(b, divide(b, plus(b, steps_like(b, bin, taken), 0.5), taken), 0, 3);
+    Value *in_bins = add(b, along_axis(b, steps_like(b, bin, bins), 0, 2), within);
+    Value *at = add(b, coordinate(b, regions->starts, box, axis), mul(b, bin, in_bins));
+
+    Value *limit = cast(b, size_of(b, input_of(regions->node, 0), axis), at->dtype);
+    Value *is_outside = logical_or(b, is_below(b, at, -1), greater(b, at, limit));
+    Value *counts = logical_and(b, logical_not(b, is_outside), is_above(b, samples, 0));
+    at = with_number(b, OP_Max, minimum(b, at, plus(b, limit, -1)), 0);
+    Value *last = unary(b, OP_Ceil, reduce(b, OP_ReduceMax, at, INTS(0, 1, 2), false));
+    span->first = cast(b, reduce(b, OP_ReduceMin, at, INTS(0, 1, 2), false), I64);
+    span->stop = plus(b, cast(b, last, I64), 1);
+
+    Value *cells = cast(b, range(b, span->first, span->stop, int_scalar(b, 1)), at->dtype);
+    Value *nearness = unary(b, OP_Relu, number_minus(b, 1, absolute(b, sub(b, at, cells))));
+    return reduce(b, OP_ReduceMean, mul(b, nearness, cast(b, counts, at->dtype)), INTS(0), false);
+}
+
+/* Bilinear sampling treats the axes apart, so aligning one box is two matrix products. */
+static Trip align_box(Builder *b, Value *box, Values carried, const void *data)
+{
+    (void)carried;
+    Span down;
+    Span across;
+    Value *rows = bin_weights(b, data, box, 2, &down);
+    Value *columns = swap_axes(b, bin_weights(b, data, box, 3, &across), 0, 1);
+    Value *pooled = matmul(b, rows, matmul(b, cropped_map(b, data, box, down, across), columns));
+    return (Trip){.scanned = kept(b, VALUES(pooled))};
 }
 
 static Value *old_roi_align(Builder *b, const Node *node, Value *rois, double scale)
@@ -116,32 +159,91 @@ static Value *old_roi_align(Builder *b, const Node *node, Value *rois, double sc
     return emit(b, OP_RoiAlign, VALUES(input_of(node, 0), rois, input_of(node, 2)), attrs);
 }
 
-/* The old RoiAlign is "output_half_pixel". Moving the boxes by half a cell makes it "half_pixel",
- * except that it widens a box to one cell: the few thinner ones are pooled again, one by one. */
+/* Below opset 16 the mode is "output_half_pixel". Moving the boxes by half a cell makes that
+ * "half_pixel", except that it widens a box to one cell: the few thinner ones are pooled again. */
 static Values rewrite_roi_align(Builder *b, const Node *node, int opset)
 {
-    (void)opset;
     const char *mode = node_string(node, "coordinate_transformation_mode", NULL);
-    double scale = node_float(node, "spatial_scale", 1);
-    if (!mode)
+    if (!mode || (opset >= 16 && opset < NO_REGION_KERNELS))
         return NO_VALUES;
-    if (strcmp(mode, "half_pixel") != 0)
+    double scale = node_float(node, "spatial_scale", 1);
+    bool is_aligned = strcmp(mode, "half_pixel") == 0;
+    if (!is_aligned && opset < 16)
         return one_value(b, old_roi_align(b, node, input_of(node, 1), scale));
 
-    Value *rois = plus(b, times(b, input_of(node, 1), scale), -0.5);
-    Value *pooled = old_roi_align(b, node, rois, 1);
+    Value *rois = plus(b, times(b, input_of(node, 1), scale), is_aligned ? -0.5 : 0);
     Values corners = split_evenly(b, rois, 1, 2);
     Value *sizes = sub(b, corners.v[1], corners.v[0]);
-    Value *is_thin = with_number(b, OP_Less, reduce(b, OP_ReduceMin, sizes, INTS(1), false), 1);
-    Pooling pooling = {node, corners.v[0], sizes, as_vector(b, unary(b, OP_NonZero, is_thin))};
-    Values none = VALUES(slice_axis(b, pooled, 0, 0, 0));
-    Value *thin = loop(b, size_of(b, pooling.rows, 0), NULL, none, pool_box, &pooling).v[0];
-    Values inputs = VALUES(pooled, unsqueeze(b, pooling.rows, INTS(1)), thin);
+    Regions all = {node, input_of(node, 2), corners.v[0],
+                   is_aligned ? sizes : with_number(b, OP_Max, sizes, 1)};
+    if (opset >= NO_REGION_KERNELS)
+        return one_value(b, pool_each(b, &all, align_box));
+
+    Value *is_thin = is_below(b, reduce(b, OP_ReduceMin, sizes, INTS(1), false), 1);
+    Value *rows = as_vector(b, unary(b, OP_NonZero, is_thin));
+    Regions thin = {node, gather(b, all.images, rows, 0), gather(b, all.starts, rows, 0),
+                    gather(b, sizes, rows, 0)};
+    Values inputs = VALUES(old_roi_align(b, node, rois, 1), unsqueeze(b, rows, INTS(1)),
+                           pool_each(b, &thin, align_box));
     return one_value(b, emit(b, OP_ScatterND, inputs, NO_ATTRS));
+}
+
+/* The cells of each bin, counted from the start of a span that is never empty. */
+static Windows bin_windows(Builder *b, const Regions *regions, Value *box, int axis, Span *span)
+{
+    Value *bins = bin_count(b, regions, axis);
+    Value *bin = divide(b, coordinate(b, regions->sizes, box, axis), bins);
+    Value *edges = mul(b, steps_like(b, bin, plus(b, bins, 1)), bin);
+    Value *origin = coordinate(b, regions->starts, box, axis);
+    Value *cells = size_of(b, input_of(regions->node, 0), axis);
+    Value *bounds[2];
+    for (int is_end = 0; is_end < 2; is_end++) {
+        Value *own = slice_axis(b, edges, 0, is_end, is_end ? INT64_MAX : -1);
+        Value *cell = cast(b, add(b, unary(b, is_end ? OP_Ceil : OP_Floor, own), origin), I64);
+        bounds[is_end] = with_number(b, OP_Max, minimum(b, cell, cells), 0);
+    }
+    span->first = minimum(b, pick(b, bounds[0], 0, 0), plus(b, cells, -1));
+    span->stop = maximum(b, pick(b, bounds[1], 0, -1), plus(b, span->first, 1));
+    Value *longest = reduce(b, OP_ReduceMax, sub(b, bounds[1], bounds[0]), INTS(0), false);
+    return (Windows){sub(b, bounds[0], span->first), sub(b, bounds[1], span->first),
+                     with_number(b, OP_Max, longest, 1), .may_be_empty = true};
+}
+
+static Trip max_pool_box(Builder *b, Value *box, Values carried, const void *data)
+{
+    (void)carried;
+    Span down;
+    Span across;
+    Windows bins[] = {bin_windows(b, data, box, 2, &down), bin_windows(b, data, box, 3, &across)};
+    Value *maxima = max_of_windows(b, cropped_map(b, data, box, down, across), bins, NULL);
+    Value *is_filled = logical_and(b, unsqueeze(b, less(b, bins[0].starts, bins[0].ends), INTS(1)),
+                                   less(b, bins[1].starts, bins[1].ends));
+    return (Trip){.scanned =
+                      kept(b, VALUES(where(b, is_filled, maxima, scalar_like(b, maxima, 0))))};
+}
+
+static Value *nearest_cell(Builder *b, Value *x)
+{
+    Value *raised = plus(b, absolute(b, x), 0.5 - unit_roundoff(x->dtype) / 2);
+    return mul(b, unary(b, OP_Floor, raised), unary(b, OP_Sign, x));
+}
+
+/* Also for float64, which has no kernel at any opset. */
+static Values rewrite_max_roi_pool(Builder *b, const Node *node, int opset)
+{
+    if (opset < NO_REGION_KERNELS && input_of(node, 0)->dtype != F64)
+        return NO_VALUES;
+    Values columns = split(b, input_of(node, 1), 1, VECTOR(b, 1, 4));
+    Value *scaled = times(b, columns.v[1], node_float(node, "spatial_scale", 1));
+    Values corners = split_evenly(b, cast(b, nearest_cell(b, scaled), F32), 1, 2);
+    Value *sizes = with_number(b, OP_Max, plus(b, sub(b, corners.v[1], corners.v[0]), 1), 1);
+    Regions regions = {node, cast(b, as_vector(b, columns.v[0]), I64), corners.v[0], sizes};
+    return one_value(b, pool_each(b, &regions, max_pool_box));
 }
 
 const Rewrite detection_rewrites[] = {
     {OP_DeformConv, 19, rewrite_deform_conv},
-    {OP_RoiAlign, 16, rewrite_roi_align},
+    {OP_MaxRoiPool, EVERY_OPSET, rewrite_max_roi_pool},
+    {OP_RoiAlign, EVERY_OPSET, rewrite_roi_align},
     {0},
 };

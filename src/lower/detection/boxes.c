@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "ir/formulas.h"
+
 Value *arg_boxes(Builder *b, const Op *op, const char *name, int rank)
 {
     Value *boxes = of_rank(b, arg(b, op, name), rank);
@@ -62,7 +64,7 @@ Value *area_of(Builder *b, Value *boxes, int end)
 {
     Corners corners = corners_of(b, boxes);
     Value *size = sub(b, corners.high, corners.low);
-    Value *flipped = with_number(b, OP_Less, reduce(b, OP_ReduceMin, size, INTS(-1), true), 0);
+    Value *flipped = is_below(b, reduce(b, OP_ReduceMin, size, INTS(-1), true), 0);
     Value *area = reduce(b, OP_ReduceProd, plus(b, size, end), INTS(-1), true);
     return where(b, flipped, scalar_like(b, area, 0), area);
 }

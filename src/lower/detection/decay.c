@@ -1,5 +1,6 @@
 /* Matrix NMS. The candidates of all lanes form one list, and a Loop compares a block of them at a
  * time with the better ones of their lanes. The whole matrix could take gigabytes. */
+#include "ir/formulas.h"
 #include "lower/detection/boxes.h"
 #include "lower/detection/rows.h"
 #include "lower/detection/suppress.h"
@@ -22,7 +23,7 @@ static Value *decay_terms(Builder *b, const Matrix *matrix, Value *overlap, Valu
 {
     if (!matrix->gaussian)
         return divide(b, number_minus(b, 1, overlap), number_minus(b, 1, worst));
-    Value *gap = sub(b, mul(b, worst, worst), mul(b, overlap, overlap));
+    Value *gap = sub(b, squared(b, worst), squared(b, overlap));
     return unary(b, OP_Exp, times(b, gap, matrix->sigma));
 }
 
@@ -60,9 +61,9 @@ static Trip decay_block(Builder *b, Value *index, Values carried, const void *da
 Selection decay_scores(Builder *b, Candidates candidates, bool gaussian, double sigma)
 {
     Values best = ranked(b, candidates);
-    Value *ranks = places_of(b, with_number(b, OP_Greater, best.v[0], candidates.floor));
+    Value *ranks = places_of(b, is_above(b, best.v[0], candidates.floor));
     Value *places = unranked(b, ranks, best.v[1]);
-    Value *boxes = at_places(b, candidates.boxes, gather(b, places, VECTOR(b, 0, 2), 1));
+    Value *boxes = boxes_at(b, candidates.boxes, places);
     Value *count = size_of(b, places, 0);
     Value *positions = iota(b, count);
     Matrix matrix = {

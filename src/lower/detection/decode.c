@@ -1,13 +1,14 @@
 /* Between a network's raw outputs and boxes in an image. */
 #include <math.h>
 
+#include "ir/formulas.h"
 #include "lower/detection/boxes.h"
 #include "lower/detection/rows.h"
 
 /* sigmoid(x) ^ exponent. Runtimes' Sigmoid is too coarse near 0 to take a root of. */
 static Value *sigmoid_power(Builder *b, Value *x, double exponent)
 {
-    return with_number(b, OP_Pow, plus(b, unary(b, OP_Exp, unary(b, OP_Neg, x)), 1), -exponent);
+    return with_number(b, OP_Pow, plus(b, unary(b, OP_Exp, negated(b, x)), 1), -exponent);
 }
 
 /* [N, anchors * fields, H, W] as [N, anchors, H * W, fields]. */
@@ -60,7 +61,7 @@ static void lower_yolo_box(Builder *b, const Op *op)
         confidence = mul(b, sigmoid_power(b, field[OBJECT], 1 - iou_share),
                          sigmoid_power(b, iou, iou_share));
     }
-    Value *is_faint = with_number(b, OP_Less, confidence, arg_float(b, op, "conf_thresh", 0.01F));
+    Value *is_faint = is_below(b, confidence, arg_float(b, op, "conf_thresh", 0.01F));
     Value *zero = scalar_like(b, x, 0);
     Value *boxes =
         where(b, is_faint, zero, yolo_boxes(b, op, field[SHIFT], field[GROWTH], anchors));
@@ -76,7 +77,7 @@ static Value *encoded(Builder *b, Value *priors, Value *targets, int end)
     Extent prior = extent_of(b, priors, end);
     Extent target = extent_of(b, unsqueeze(b, targets, INTS(1)), 0);
     Value *shift = divide(b, sub(b, target.center, prior.center), prior.size);
-    Value *ratio = unary(b, OP_Abs, divide(b, plus(b, target.size, end), prior.size));
+    Value *ratio = absolute(b, divide(b, plus(b, target.size, end), prior.size));
     return concat(b, VALUES(shift, unary(b, OP_Log, ratio)), 2);
 }
 

@@ -1,6 +1,7 @@
 /* The NMS operators: from boxes and scores to rows of (class, score, x1, y1, x2, y2). */
 #include <math.h>
 
+#include "ir/formulas.h"
 #include "lower/detection/boxes.h"
 #include "lower/detection/rows.h"
 #include "lower/detection/suppress.h"
@@ -47,7 +48,7 @@ static Value *best_per_image(Builder *b, Selection selection, Value *batch, int6
     Value *is_own = membership(b, pick(b, selection.places, 1, IMAGE), batch);
     Value *table = where(b, is_own, scores, scalar_like(b, scores, floor));
     Values best = top_k(b, table, at_most(b, size_of(b, scores, 0), limit), 1, true);
-    return rows_where(b, as_vector(b, best.v[1]), with_number(b, OP_Greater, best.v[0], floor));
+    return rows_where(b, as_vector(b, best.v[1]), is_above(b, best.v[0], floor));
 }
 
 /* Without an Index output, Paddle says "nothing found" with the one number -1. */
@@ -134,22 +135,19 @@ static void lower_matrix_nms(Builder *b, const Op *op)
     give_detections(b, op, reordered(b, all, best), batch, IMAGE, BOX);
 }
 
-/* The boxes come best first. A flipped one overlaps nothing, so it is made a box without area. */
+/* The boxes come best first. This operator's overlap is ONNX's, unlike that of the others. */
 static void lower_nms(Builder *b, const Op *op)
 {
     Value *boxes = arg_boxes(b, op, "x", 2);
     double threshold = arg_float(b, op, "threshold", 1);
     if (!(threshold >= 0))
         REFUSE(b, "the threshold is negative");
-    Corners corners = corners_of(b, boxes);
-    corners.high = maximum(b, corners.low, corners.high);
-    Value *count = size_of(b, boxes, 0);
-    Value *scores = unary(b, OP_Neg, cast(b, iota(b, count), F32));
     if (boxes->dtype == F64)
         warn_user(b->ctx, CODE_PRECISION_LOSS, "overlaps are computed in float32");
-    Value *places = onnx_suppression(b, with_rank(b, cast(b, boxes_of(b, corners), F32), 3),
-                                     with_rank(b, scores, 3), count, fmin(threshold, 1), NULL);
-    result(b, op, 0, pick(b, places, 1, BOX));
+    Value *count = size_of(b, boxes, 0);
+    Value *scores = cast(b, sub(b, count, iota(b, count)), F32);
+    Candidates all = {with_rank(b, boxes, 3), with_rank(b, scores, 3), .limit = -1};
+    result(b, op, 0, pick(b, onnx_suppression(b, all, fmin(threshold, 1), -1), 1, BOX));
 }
 
 const Lowering nms_lowerings[] = {

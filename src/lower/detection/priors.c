@@ -1,6 +1,7 @@
 /* The same few boxes, laid around every cell of a feature map: [H, W, boxes, 4]. */
 #include <math.h>
 
+#include "ir/formulas.h"
 #include "lower/detection/boxes.h"
 
 enum { MAX_PRIORS = 1 << 16 }; /* to a cell */
@@ -62,7 +63,7 @@ static Value *laid_over_image(Builder *b, const Op *op, Value *step, Value *boxe
     Value *image = width_and_height(b, arg(b, op, "image"), step->dtype);
     Value *laid = divide(b, pixels, for_both_corners(b, image));
     if (arg_bool(b, op, "clip", true))
-        return clip(b, laid, scalar_like(b, laid, 0), scalar_like(b, laid, 1));
+        return clamped(b, laid, 0, 1);
     return laid;
 }
 

@@ -130,7 +130,10 @@ static void lower_collect_fpn_proposals(Builder *b, const Op *op)
     REQUIRE(b, rois.n > 0 && (!counts.n || counts.n == rois.n), "its lists do not pair up");
     Value *scores = as_vector(b, concat(b, arg_list(b, op, "multi_level_scores"), 0));
     Value *count = at_most(b, size_of(b, scores, 0), arg_int(b, op, "post_nms_top_n", -1));
-    Value *best = top_k(b, scores, count, 0, true).v[1];
+    /* Of equal scores, Paddle puts the later first. */
+    Value *backwards = sub(b, plus(b, size_of(b, scores, 0), -1), iota(b, size_of(b, scores, 0)));
+    Value *best =
+        gather(b, backwards, top_k(b, gather(b, scores, backwards, 0), count, 0, true).v[1], 0);
     if (counts.n) {
         Values images = {0};
         for (int level = 0; level < rois.n; level++)

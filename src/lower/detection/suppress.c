@@ -2,12 +2,13 @@
  * that follows Paddle's rule to the letter takes over where it does not. */
 #include "lower/detection/suppress.h"
 
+#include "ir/formulas.h"
 #include "lower/detection/boxes.h"
 #include "lower/detection/rows.h"
 
 static Value *above_floor(Builder *b, Candidates candidates, Value *scores)
 {
-    return with_number(b, OP_Greater, scores, candidates.floor);
+    return is_above(b, scores, candidates.floor);
 }
 
 /* The `count` best along the last axis. NaN, which TopK cannot order, is no candidate. */
@@ -18,9 +19,11 @@ static Values best_of(Builder *b, Candidates candidates, Value *scores, Value *c
     return top_k(b, ordered, at_most(b, count, candidates.limit), -1, true);
 }
 
+/* In float32, which runtimes add up several times faster than integers. */
 static Value *lane_lengths(Builder *b, Candidates candidates)
 {
-    return count_along(b, above_floor(b, candidates, candidates.scores), 2);
+    Value *ones = cast(b, above_floor(b, candidates, candidates.scores), F32);
+    return reduce(b, OP_ReduceSum, ones, INTS(2), false);
 }
 
 Values ranked(Builder *b, Candidates candidates)
@@ -33,6 +36,11 @@ Value *unranked(Builder *b, Value *places, Value *indices)
 {
     Value *box = unsqueeze(b, at_places(b, indices, places), INTS(1));
     return concat(b, VALUES(slice_axis(b, places, 1, 0, 2), box), 1);
+}
+
+Value *boxes_at(Builder *b, Value *boxes, Value *places)
+{
+    return at_places(b, boxes, gather(b, places, VECTOR(b, 0, 2), 1));
 }
 
 /* Paddle's rule */
@@ -68,8 +76,7 @@ static Trip keep_next(Builder *b, Value *index, Values carried, const void *data
         Value *worst = carried.v[WORST_OVERLAP];
         Value *last = carried.v[THRESHOLD];
         overlap = where(b, less(b, overlap, worst), worst, overlap);
-        threshold =
-            where(b, with_number(b, OP_Greater, last, 0.5), times(b, last, greedy->eta), last);
+        threshold = where(b, is_above(b, last, 0.5), times(b, last, greedy->eta), last);
         next.v[WORST_OVERLAP] = overlap;
         next.v[THRESHOLD] = threshold;
     }
@@ -102,15 +109,6 @@ static Value *paddle_suppression(Builder *b, const Greedy *greedy)
 
 /* ONNX's rule */
 
-Value *onnx_suppression(Builder *b, Value *boxes, Value *scores, Value *survivors, double threshold,
-                        Value *floor)
-{
-    Values inputs = VALUES(boxes, scores, as_vector(b, survivors),
-                           float_vector(b, F32, FLOATS(threshold)), floor);
-    inputs.n -= !floor;
-    return emit(b, OP_NonMaxSuppression, inputs, NO_ATTRS);
-}
-
 /* ONNX can limit only the survivors, so candidates past the limit lose their scores beforehand.
  * Sorting is the slow part, and is spent only on the few lanes that are too long. */
 static Value *scores_within_limit(Builder *b, Candidates candidates)
@@ -119,8 +117,7 @@ static Value *scores_within_limit(Builder *b, Candidates candidates)
     Dim boxes = dim_at(b, scores, 2);
     if (candidates.limit < 0 || (is_known(boxes) && boxes <= candidates.limit))
         return scores;
-    Value *too_long =
-        with_number(b, OP_Greater, lane_lengths(b, candidates), (double)candidates.limit);
+    Value *too_long = is_above(b, lane_lengths(b, candidates), (double)candidates.limit);
     Value *places = places_of(b, too_long);
     Value *lanes = at_places(b, scores, places);
     Values best = best_of(b, candidates, lanes, size_of(b, scores, 2));
@@ -130,18 +127,28 @@ static Value *scores_within_limit(Builder *b, Candidates candidates)
     return emit(b, OP_ScatterND, VALUES(scores, places, cut), NO_ATTRS);
 }
 
-/* Whether the rules may disagree on a candidate. ONNX mirrors a flipped box and never drops one
- * without area. With an `end` of 1 it also sees an overlap in boxes less than a pixel apart, which
- * can pass the threshold only when their widths add up to less than 1 / threshold - 1. */
-static Value *has_thin_candidate(Builder *b, const Greedy *greedy)
+Value *onnx_suppression(Builder *b, Candidates candidates, double threshold, int64_t survivors)
 {
-    Candidates candidates = greedy->candidates;
-    Corners corners = corners_of(b, candidates.boxes);
-    double thin = candidates.end ? (1 / greedy->threshold - 1) / 2 : 0;
-    Value *is_wide = with_number(b, OP_Greater, sub(b, corners.high, corners.low), thin);
-    Value *best_score = reduce(b, OP_ReduceMax, candidates.scores, INTS(1), false);
-    Value *is_out = with_number(b, OP_LessOrEqual, best_score, candidates.floor);
-    return any_of(b, logical_not(b, logical_or(b, is_wide, unsqueeze(b, is_out, INTS(2)))));
+    /* ONNX would mirror a flipped box, so it is made one without area. */
+    Corners corners = corners_of(b, cast(b, candidates.boxes, F32));
+    corners.high = plus(b, maximum(b, corners.low, corners.high), candidates.end);
+    Value *most = survivors < 0 ? sizes_of(b, corners.low, 1, 2) : VECTOR(b, survivors);
+    Values inputs = VALUES(boxes_of(b, corners), cast(b, scores_within_limit(b, candidates), F32),
+                           most, float_vector(b, F32, FLOATS(threshold)),
+                           float_vector(b, F32, FLOATS(candidates.floor)));
+    return emit(b, OP_NonMaxSuppression, inputs, NO_ATTRS);
+}
+
+/* Whether the rules may have disagreed, which always leaves a thin box among the survivors. ONNX
+ * never drops a box without area. With an `end` of 1 it also sees an overlap in boxes less than a
+ * pixel apart, which passes the threshold only if their widths add up to under 1 / threshold - 1.
+ */
+static Value *has_thin_survivor(Builder *b, const Greedy *greedy, Value *places)
+{
+    Corners corners = corners_of(b, boxes_at(b, greedy->candidates.boxes, places));
+    double thin = greedy->candidates.end ? 1 / greedy->threshold - 1 : 0;
+    Value *is_wide = is_above(b, sub(b, corners.high, corners.low), thin);
+    return any_of(b, logical_not(b, is_wide));
 }
 
 typedef struct {
@@ -162,14 +169,6 @@ Value *suppress_greedily(Builder *b, const Greedy *greedy)
     if (!in_range || adapts(greedy) || candidates.boxes->dtype == F64)
         return paddle_suppression(b, greedy);
 
-    Value *boxes = cast(b, candidates.boxes, F32);
-    if (candidates.end)
-        boxes = add(b, boxes, float_vector(b, F32, FLOATS(0, 0, 1, 1)));
-    Value *scores = cast(b, scores_within_limit(b, candidates), F32);
-    Value *survivors =
-        greedy->survivors < 0 ? size_of(b, boxes, 1) : int_scalar(b, greedy->survivors);
-    Value *floor = float_vector(b, F32, FLOATS(candidates.floor));
-    Choice choice = {greedy,
-                     onnx_suppression(b, boxes, scores, survivors, greedy->threshold, floor)};
-    return branch(b, has_thin_candidate(b, greedy), choose_rule, &choice).v[0];
+    Choice choice = {greedy, onnx_suppression(b, candidates, greedy->threshold, greedy->survivors)};
+    return branch(b, has_thin_survivor(b, greedy, choice.onnx_places), choose_rule, &choice).v[0];
 }

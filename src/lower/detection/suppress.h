@@ -35,9 +35,10 @@ typedef struct {
 /* Matrix NMS: every candidate, with its score lowered for overlapping better ones. */
 Selection decay_scores(Builder *b, Candidates candidates, bool gaussian, double sigma);
 
-/* ONNX's own suppression, which gives places too. `floor` may be NULL. */
-Value *onnx_suppression(Builder *b, Value *boxes, Value *scores, Value *survivors, double threshold,
-                        Value *floor);
+/* The same as `suppress_greedily` but by ONNX's rule, under which a flipped box overlaps nothing.
+ */
+Value *onnx_suppression(Builder *b, Candidates candidates, double threshold, int64_t survivors);
+Value *boxes_at(Builder *b, Value *boxes, Value *places);
 /* Turns places in the result of `ranked` into places in the scores. */
 Value *unranked(Builder *b, Value *places, Value *indices);
 

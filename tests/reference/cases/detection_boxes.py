@@ -41,7 +41,7 @@ legacy(
     ImgSize=counts([[64, 48]]),
     anchors=[30, 61],
     out=["Boxes", "Scores"],
-    lowest=9,
+    lowest=7,
 )
 
 CODER = {

@@ -173,7 +173,7 @@ def matrix(name, settings=None, **arguments):
     both(f"matrix_nms/{name}", "matrix_nms", DECAY | CROWD | arguments, out, **(settings or {}))
 
 
-matrix("linear", {"lowest": 11}, post_threshold=0.3)
+matrix("linear", {"lowest": 10}, post_threshold=0.3)
 matrix("gaussian", use_gaussian=True, gaussian_sigma=1.5, keep_top_k=8)
 matrix("limits", nms_top_k=4, keep_top_k=6, background_label=1, normalized=False)
 matrix("no_candidates", score_threshold=2.0)

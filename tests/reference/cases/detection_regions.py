@@ -67,7 +67,7 @@ case(
     distribute,
     rois=boxes((9,), (4,), sizes=(-2, 50)),
     rois_num=counts([4, 2, 3], [1, 3]),
-    lowest=11,
+    lowest=10,
 )
 case(
     "distribute_fpn_proposals/at_the_steps",
@@ -100,6 +100,13 @@ def levels(**spec):
     }
 
 
+legacy(
+    "collect_fpn_proposals/many_ties",
+    "collect_fpn_proposals",
+    MultiLevelRois=[boxes((70,), lod=True)],
+    MultiLevelScores=[scores((70, 1), levels=3, lod=True)],
+    post_nms_topN=40,
+)
 legacy("collect_fpn_proposals/lod", "collect_fpn_proposals", **levels(lod=True), warns=ONE_IMAGE)
 legacy(
     "collect_fpn_proposals/batches",
@@ -115,7 +122,8 @@ REGIONS = {
     "RoisNum": counts([3, 1], [1, 0, 2]),
     "pooled_height": 2,
     "pooled_width": 3,
-    "spatial_scale": 0.5,
+    # No sample falls just on the map's far edge, where rounding decides whether it counts.
+    "spatial_scale": 0.51,
 }
 ODD_REGIONS = {
     "X": T([2, 2, 4, 5]),
@@ -162,7 +170,14 @@ for aligned in (False, True):
             nodes={"RoiAlign": 1, "Loop": 0},
         )
 
-for name, regions in (("batches", {}), ("thin_and_outside", ODD_REGIONS), ("flipped", FLIPPED)):
+for name, regions in (
+    ("batches", {}),
+    ("thin_and_outside", ODD_REGIONS),
+    ("halves", ODD_REGIONS | {"spatial_scale": 0.5}),
+    ("flipped", FLIPPED),
+    ("none", NO_REGIONS),
+    ("float64", FLOAT64),
+):
     both(f"roi_pool/{name}", "roi_pool", REGIONS | regions, "Out")
 legacy(
     "roi_pool/argmax",
@@ -216,7 +231,13 @@ ONE_PIXEL = {
 FORMS = {17: {"DeformConv": 0, "GridSample": 1, "Conv": 1}, 19: {"*": 1}}
 both("deformable_conv/dynamic", "deformable_conv", DEFORMABLE, "Output", nodes=FORMS)
 both("deformable_conv/groups", "deformable_conv", DEFORMABLE | GROUPED, "Output")
-both("deformable_conv/one_pixel_float64", "deformable_conv", DEFORMABLE | ONE_PIXEL, "Output")
+both(
+    "deformable_conv/one_pixel_float64",
+    "deformable_conv",
+    DEFORMABLE | ONE_PIXEL,
+    "Output",
+    warns="precision-loss",
+)
 both(
     "deformable_conv_v1/groups",
     "deformable_conv_v1",
