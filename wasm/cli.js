@@ -3,6 +3,7 @@
 
 import fs from "node:fs";
 import paths from "node:path";
+import v8 from "node:v8";
 import { inTermsOfFlags, parseCommand } from "./cli/command.js";
 import { usageError } from "./cli/flags.js";
 import { conversionLines, diagnosticLines, inspectionLines } from "./cli/summary.js";
@@ -18,6 +19,9 @@ import { convertToFiles } from "./write.js";
 const EXIT_FAILURE = 1;
 const EXIT_USAGE = 2;
 const EXIT_BY_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+
+// V8 recompiles a function as soon as it is warm, which for most models costs more than it saves.
+v8.setFlagsFromString("--wasm-tiering-budget=200000000");
 
 const words = process.argv.slice(2);
 // Known before parsing, so that wrong usage is reported as JSON too.

@@ -90,6 +90,13 @@ async function readGiven(session, files) {
   if (/^\s*<!doctype html/i.test(text)) throw unusable(file.path, "it is a web page");
   const lines = text.split(/\r*\n|\r/);
   if (lines.at(-1) === "") lines.pop();
+  const stray = lines.findIndex((line) => /^$|^[ \t]{2,}$|\S[ \t]+$/.test(line));
+  if (stray >= 0) {
+    const message = `line ${stray + 1} of ${file.path} is blank or ends in a space, and is kept as it is`;
+    const advice =
+      "Each line is a class. Remove the whitespace unless the model was trained with it.";
+    session.diagnostics.push(diagnostic("warning", "dictionary-spaces", message, advice));
+  }
   return new Dictionary(file.path, lines);
 }
 

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import paths from "node:path";
 import { fileURLToPath } from "node:url";
 import { openData } from "./blobs.js";
-import { failure, reasonOf } from "./errors.js";
+import { ConversionError, failure, reasonOf } from "./errors.js";
 import { InputFile, MAX_FILES, memoryStorage, tooManyFiles, unreadable } from "./files.js";
 
 /** @import { Storage } from "./files.js" */
@@ -95,6 +95,9 @@ export class NodePlatform {
   async open(item) {
     if (typeof item !== "string" && !(item instanceof URL)) return [await openData(item)];
     let location = String(item);
+    if (/^https?:\/\//.test(location)) {
+      throw failure("invalid-source", `${location} is not a file`, "Download it first.");
+    }
     let stats;
     try {
       location = toPath(item);
@@ -102,7 +105,7 @@ export class NodePlatform {
       const name = paths.basename(paths.resolve(location));
       if (stats.isDirectory()) return this.#walk(location, name && `${name}/`, MAX_FOLDER_DEPTH);
     } catch (error) {
-      throw error instanceof Error && "diagnostics" in error ? error : unreadable(location, error);
+      throw error instanceof ConversionError ? error : unreadable(location, error);
     }
     if (!stats.isFile()) throw unreadable(location, "it is neither a file nor a folder");
     const file = this.#add(paths.basename(location), location, stats);

@@ -17,6 +17,7 @@
  *   | "limit-exceeded"       // too many files, or an archive that expands too far
  *   | "bad-dictionary"       // a dictionary or inference.yml cannot be used
  *   | "dictionary-size"      // warning: the entry count does not fit the class count
+ *   | "dictionary-spaces"    // warning: whitespace that an editor seems to have added was kept
  *   | "output-is-input"      // writing the output would destroy an input
  *   | "write-failed"         // the output could not be written
  *   | "linked-weights-apart" // the linked weights file is not where the model looks for it

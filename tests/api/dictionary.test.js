@@ -106,6 +106,12 @@ test("a count that does not fit the classes is a warning", async () => {
   assert.match(report.diagnostics[0].message, /2 entries.*12 classes/);
 });
 
+test("whitespace that looks accidental is kept, with a warning", async () => {
+  for (const text of [`${lines}\n`, `${lines}\n   `, lines.replace("no", "no ")]) {
+    await assertEmbeds(convert(source, { dictionary: `${text}\n` }), text, ["dictionary-spaces"]);
+  }
+});
+
 test("an inference.yml without a usable dictionary does not stop the conversion", async () => {
   const withYaml = (yaml) => convert(named(files(yaml)));
   await assertEmbeds(withYaml("PostProcess:\n  name: DBPostProcess\n"), undefined);

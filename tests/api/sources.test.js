@@ -72,7 +72,15 @@ test("a file per weight can be given as the weights", async () => {
 });
 
 test("what is no source is refused", async () => {
-  for (const source of [undefined, null, 7, {}, [true], { model: program, params: weights }]) {
+  for (const source of [
+    undefined,
+    null,
+    7,
+    {},
+    [true],
+    "https://example.invalid/m.tar",
+    { model: program, params: weights },
+  ]) {
     await assertRefused(convert(source), "invalid-source");
   }
   await assertRefused(convert([]), "missing-program");
