@@ -12,7 +12,7 @@ import {
 } from "./onnx-file.js";
 
 const defaultOpset = 17;
-const allOpsets = Array.from({ length: 17 }, (_, i) => 7 + i);
+export const allOpsets = Array.from({ length: 17 }, (_, i) => 7 + i);
 /** The first opset that needs each IR version, from version 3 on. */
 const irVersionStarts = [7, 9, 10, 11, 12, 15, 19, 21, 23];
 const irVersionFor = (opset) => 2 + irVersionStarts.filter((start) => start <= opset).length;
@@ -26,7 +26,9 @@ function check(difference, where) {
 const listed = (diagnostics) => diagnostics.map((d) => `[${d.code}] ${d.message}`).join("; ");
 const errorsOf = ({ diagnostics }) => diagnostics.filter(({ severity }) => severity === "error");
 
-async function attempt({ source, expect }, label, options) {
+/** A conversion that failed has diagnostics but no `bytes`. */
+export async function convertCase({ source, expect }, options) {
+  const label = options.noOptimize ? "unoptimized" : `opset ${options.opset}`;
   try {
     const { onnx, report } = await convert(source, { ...expect.options, ...options });
     const bytes = new Uint8Array(await onnx.arrayBuffer());
@@ -37,12 +39,11 @@ async function attempt({ source, expect }, label, options) {
   }
 }
 
-/** A conversion for each opset. One that failed has diagnostics but no `bytes`. */
-export async function convertAtEveryOpset(recorded) {
+async function convertAtEveryOpset(recorded) {
   const fixed = recorded.expect.options?.opset;
   const conversions = [];
   for (const opset of fixed ? [fixed] : allOpsets) {
-    conversions.push(await attempt(recorded, `opset ${opset}`, { opset }));
+    conversions.push(await convertCase(recorded, { opset }));
   }
   return conversions;
 }
@@ -134,7 +135,7 @@ export async function replay(recorded, { onModels = () => {}, run = true } = {})
   const conversions = await convertAtEveryOpset(recorded);
   const converted = conversions.filter(({ bytes }) => bytes);
   const usual = converted.find(({ opset }) => opset >= defaultOpset) ?? conversions.at(-1);
-  const plain = await attempt(recorded, "unoptimized", { opset: usual.opset, noOptimize: true });
+  const plain = await convertCase(recorded, { opset: usual.opset, noOptimize: true });
   onModels([...converted, plain].filter(({ bytes }) => bytes));
   if (expect.refuses) {
     checkRefusal(conversions, expect.refuses);

@@ -34,7 +34,7 @@ def _options(variants: list[str]) -> argparse.Namespace:
 
 def main() -> int:
     environments.enter("onnx")
-    from models import collection, trace, verdict
+    from models import collection, ocr, trace, verdict
     from recorder import cache, onnx_checks, recordings
 
     options = _options(verdict.VARIANTS)
@@ -45,7 +45,7 @@ def main() -> int:
         problems += recordings.confirm(cache.families())
         print("Giving each case's ONNX files to the full checker")
         problems += onnx_checks.check_all(cache.families())
-        print(*problems, sep="\n")
+        print(f"The cases have {len(problems)} problems" + ", listed at the end" * bool(problems))
 
     models = collection.gather(options)
     collection.ask_paddle(models, fresh=options.fresh)
@@ -53,8 +53,8 @@ def main() -> int:
         return sum(trace.first_difference(model, options.variants[0]) for model in models)
     failed = collection.compare(models, options.variants)
     print(f"\n{len(models) - len(failed)} of {len(models)} models pass", *failed, sep="\n  FAIL ")
-    if problems:
-        print(f"{len(problems)} problems with the operator cases are listed above")
+    problems += ocr.check(models)
+    print(*problems, sep="\n")
     return int(bool(problems or failed))
 
 

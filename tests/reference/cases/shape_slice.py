@@ -154,7 +154,7 @@ legacy(
     shape=[2],
     dtype=5,
     fp32_values=[4.0, 5.0],
- computed_by=lambda Input: paddle.concat([Input[:1], paddle.to_tensor([[4.0, 5.0]] * 2)]),
+    computed_by=lambda Input: paddle.concat([Input[:1], paddle.to_tensor([[4.0, 5.0]] * 2)]),
 )
 
 case("pad", lambda x: F.pad(x, [1, 0, 2, 1], value=1.5), x=T([-1, 2]), nodes={"*": 1}, lowest=7)

@@ -60,4 +60,4 @@ class PaddleProgram(ABC):
 
     @abstractmethod
     def intermediates(self) -> list[tuple[str, str, Any]]:
-        """The top block's float results: the converter's name, the operator, and what to fetch."""
+        """The top block's results: the converter's name, the operator, and what to fetch."""

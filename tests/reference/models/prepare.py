@@ -27,7 +27,8 @@ def _custom_operators(model: Model) -> list[str]:
     if program.version.version // 1_000_000 > int(paddle.version.major):
         raise ValueError("the program is from a newer Paddle")
     used = {op.type for block in program.blocks for op in block.ops}
-    return sorted(name for name in used - known if not name.endswith("_grad"))
+    is_for_training = any(name.endswith("_grad") for name in used)
+    return [] if is_for_training else sorted(used - known)
 
 
 def open_program(model: Model, found: Reference) -> PaddleProgram:

@@ -18,19 +18,25 @@ _LINES_BEFORE = 3
 _DIFFERENCES_SHOWN = 5
 
 
-def _values_in_paddle(model: Model, target: str, folder: Path) -> list[tuple[str, str, np.ndarray]]:
-    worker = run_in_paddle(target, "models.trace_paddle", model.to_argument(), folder)
+def run_in_paddle_once(
+    model: Model, feed: dict[str, np.ndarray], wanted: str, folder: Path
+) -> tuple[list[list[str]], list[np.ndarray]]:
+    """The labels and the results that models/run_once.py describes."""
+    np.savez(folder / "feed.npz", **feed)
+    target = reference.load(model.cache).target
+    worker = run_in_paddle(target, "models.run_once", model.to_argument(), folder, wanted)
     if worker.returncode:
         raise converter.MismatchError(worker.stdout[-1000:])
-    listed = json.loads((folder / "values.json").read_bytes())
-    return [(name, op, np.load(folder / f"{i}.npy", "r")) for i, (name, op) in enumerate(listed)]
+    labels = json.loads((folder / "labels.json").read_bytes())
+    return labels, list(np.load(folder / "results.npz").values())
 
 
 def _trace(model: Model, variant: str, folder: Path) -> int:
     found, run = reference.load(model.cache), reference.load_run(model.cache, 0)
     files = converter.files_of(model, found)
     known = {value["name"] for value in converter.command(files[0], "--inspect")["graph"]["values"]}
-    values = [v for v in _values_in_paddle(model, found.target, folder) if v[0] in known]
+    labelled = zip(*run_in_paddle_once(model, run.feed, "intermediates", folder), strict=True)
+    values = [(name, operator, array) for (name, operator), array in labelled if name in known]
     flags = [*flags_of(variant, run), "--outputs", ",".join(name for name, _, _ in values)]
     converter.command(*files, "--output", folder / "model.onnx", *flags)
     [results] = converter.run_onnx(folder / "model.onnx", [run.feed])

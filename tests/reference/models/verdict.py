@@ -100,7 +100,7 @@ def _check_refusal(model: Model, found: Reference, output: Path, verdict: Verdic
         codes = sorted({error["code"] for error in refusal.errors})
         named = {error["operator"] for error in refusal.errors}
         _require("internal-error" not in codes and not output.exists(), str(refusal))
-        if found.weights or found.replacements:
+        if found.custom_operators:
             _require(named == set(found.custom_operators), str(refusal))
         verdict.notes.append(f"refused: {', '.join(codes)}")
     else:
@@ -140,7 +140,7 @@ def judge(model: Model, variants: list[str]) -> Verdict:
     checks = {}
     if model.must_be_refused or found.custom_operators:
         checks["refusal"] = _check_refusal
-    if found.custom_operators and found.operators:
+    if found.custom_operators:
         checks["--custom-op"] = _check_custom_nodes
     if found.program:
         checks["whole loops"] = _check_whole_loops
