@@ -1,5 +1,6 @@
 /* Older forms of the operators that read, write or find elements by index. */
 #include "ir/indexing.h"
+#include "onnx/kernel_types.h"
 #include "onnx/rewrite.h"
 
 enum { MOST_CONSTANT_ROWS = 1 << 20 };
@@ -165,7 +166,7 @@ static Values rewrite_top_k(Builder *b, const Node *node, int opset)
 
 /* Scattering. Every form comes down to rows, a vector of places, and an update for each place. */
 
-/* For each of `count` rows, the number of an update that names it, or `fallback`'s where none does.
+/* For each row, the number of an update that names it, or its `fallback`.
  */
 static Value *writers_of(Builder *b, Value *places, Value *fallback, int opset)
 {
@@ -207,14 +208,17 @@ static Value *assign_rows(Builder *b, Value *rows, Value *places, Value *updates
 }
 
 typedef struct {
-    OnnxOp combine;
+    OnnxOp combine; /* a comparison picks the update or what is there, as Paddle does for NaN */
     int opset;
 } Reduction;
 
 static Value *combine_rows(Builder *b, Value *rows, Value *places, Value *updates,
                            const Reduction *reduction)
 {
-    Value *combined = binary(b, reduction->combine, gather(b, rows, places, 0), updates);
+    Value *present = gather(b, rows, places, 0);
+    Value *combined = binary(b, reduction->combine, updates, present);
+    if (reduction->combine == OP_Less || reduction->combine == OP_Greater)
+        combined = where(b, combined, updates, present);
     return assign_rows(b, rows, places, combined, reduction->opset);
 }
 
@@ -253,7 +257,7 @@ static OnnxOp combining_operator(const Node *node)
 {
     const char *name = node_string(node, "reduction", "none");
     static const char *const names[] = {"add", "mul", "min", "max"};
-    static const OnnxOp operators[] = {OP_Add, OP_Mul, OP_Min, OP_Max};
+    static const OnnxOp operators[] = {OP_Add, OP_Mul, OP_Less, OP_Greater};
     for (int i = 0; i < COUNT_OF(names); i++)
         if (same_text(name, names[i]))
             return operators[i];
@@ -263,13 +267,17 @@ static OnnxOp combining_operator(const Node *node)
 static Values rewrite_scatter(Builder *b, const Node *node, int opset)
 {
     Reduction reduction = {combining_operator(node), opset};
-    bool is_extreme = reduction.combine == OP_Min || reduction.combine == OP_Max;
+    bool is_extreme = reduction.combine == OP_Less || reduction.combine == OP_Greater;
     bool opset_has_it = opset >= (reduction.combine == OP_NONE ? 11 : is_extreme ? 18 : 16);
     bool by_rows = node->op == OP_ScatterND;
-    /* ONNX Runtime's ScatterND reduces on several threads at once, and loses repeated updates. */
-    if (opset_has_it && !(by_rows && reduction.combine != OP_NONE))
-        return NO_VALUES;
     Value *x = input_of(node, 0);
+    bool reduces = reduction.combine != OP_NONE;
+    /* ONNX Runtime does not reduce 16-bit floats. Its ScatterND reduces on several threads at once,
+     * and loses repeated updates. */
+    if (reduces && is_float(x->dtype) && dtype_size(x->dtype) == 2)
+        return emit_in_dtype(b, node, F32);
+    if (opset_has_it && !(by_rows && reduces))
+        return NO_VALUES;
     Value *indices = input_of(node, 1);
     int depth = by_rows ? (int)static_dim(b, indices, -1) : x->rank;
     Value *places = by_rows ? row_places(b, x, indices, 0, depth)
@@ -280,7 +288,7 @@ static Values rewrite_scatter(Builder *b, const Node *node, int opset)
 
     if (opset_has_it) {
         rows = scatter_slices(b, rows, places, updates, 0, node_string(node, "reduction", NULL));
-    } else if (reduction.combine == OP_NONE) {
+    } else if (!reduces) {
         rows = assign_rows(b, rows, places, updates, opset);
     } else if (are_distinct(b, places, rows->dims[0])) {
         rows = combine_rows(b, rows, places, updates, &reduction);
@@ -299,7 +307,7 @@ const Rewrite index_rewrites[] = {
     {OP_GatherND, 12, rewrite_gather_nd},
     {OP_NonZero, 9, rewrite_nonzero},
     {OP_OneHot, 9, rewrite_one_hot},
-    {OP_ScatterElements, 18, rewrite_scatter},
+    {OP_ScatterElements, EVERY_OPSET, rewrite_scatter},
     {OP_ScatterND, EVERY_OPSET, rewrite_scatter},
     {OP_TopK, 11, rewrite_top_k},
     {0},

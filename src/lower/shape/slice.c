@@ -28,7 +28,10 @@ static Value *is_before_first(Builder *b, Value *bound, Value *size)
 static Value *backward_end(Builder *b, const Op *op, Value *start, Value *end, Value *size)
 {
     if (!is_legacy(op) || program_of(b)->version >= 3000000) {
-        /* A start before the first element takes nothing. ONNX would move it onto that element. */
+        /* Both of these take nothing. ONNX Runtime would read the largest end as the first element,
+         * and move a start from before that element onto it. */
+        end =
+            replace_where(b, with_number(b, OP_GreaterOrEqual, end, FAR_BOUND), FAR_BOUND - 1, end);
         return replace_where(b, is_before_first(b, start, size), 0, end);
     }
     /* Before Paddle 3, -1 is the way to include the first element. */

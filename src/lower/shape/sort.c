@@ -1,5 +1,18 @@
 /* Operators that order or search. */
+#include <math.h>
+
 #include "lower/shape/shape.h"
+
+/* Paddle puts NaN above infinity, and ONNX leaves its place open. */
+static Values sorted_with_nan(Builder *b, Value *x, Value *k, int64_t axis, bool largest)
+{
+    if (!is_float(x->dtype))
+        return top_k(b, x, k, axis, largest);
+    Value *finite = with_number(b, OP_Min, x, dtype_highest(x->dtype));
+    Value *keys = where(b, unary(b, OP_IsNaN, x), scalar_like(b, x, INFINITY), finite);
+    Value *order = top_k(b, keys, k, axis, largest).v[1];
+    return kept(b, VALUES(gather_elements(b, x, order, axis), order));
+}
 
 /* Gives the values and their indices. Without `k`, it sorts the whole axis. */
 static void give_top(Builder *b, const Op *op, Value *k, bool largest)
@@ -8,7 +21,8 @@ static void give_top(Builder *b, const Op *op, Value *k, bool largest)
     int axis = arg_axis(b, op, "axis", x->rank, -1);
     Values top = VALUES(x, int_scalar(b, 0));
     if (x->rank > 0)
-        top = top_k(b, x, k ? k : size_of(b, x, axis), axis, largest);
+        top = k ? top_k(b, x, k, axis, largest)
+                : sorted_with_nan(b, x, size_of(b, x, axis), axis, largest);
     for (int i = 0; i < top.n; i++)
         result(b, op, i, top.v[i]);
 }
@@ -31,7 +45,7 @@ static void lower_kthvalue(Builder *b, const Op *op)
     int64_t k = arg_int(b, op, "k", 1);
     bool keep_dim = arg_bool(b, op, "keepdim", false) && x->rank > 0;
     REQUIRE(b, k > 0, "k must be positive");
-    Values top = top_k(b, x->rank ? x : as_vector(b, x), int_scalar(b, k), axis, false);
+    Values top = sorted_with_nan(b, x->rank ? x : as_vector(b, x), int_scalar(b, k), axis, false);
     for (int i = 0; i < top.n; i++)
         result(b, op, i,
                gather(b, top.v[i], keep_dim ? VECTOR(b, k - 1) : int_scalar(b, k - 1), axis));

@@ -164,8 +164,24 @@ for accumulate in (False, True):
         ("mixed", [V([True, True]), V([0, 2])], [2, 2]),
     ):
         case(f"index_put/{name}/{accumulate}", put, x=T([2, 3, 2]), indices=indices, v=T(value))
+for dtype in ("bool", "uint8", "float16", "float64"):
+    case(
+        f"index_put/{dtype}",
+        lambda x, i: paddle.index_put(x, (i,), x[0], True),
+        x=T([3, 2], dtype, (0, 9)),
+        i=V([2, 0, 2]),
+        only="pir",
+    )
 case("index_put/setitem", lambda x, i: paddle.static.setitem(x * 1, i, 2.0), x=T([-1, 2]), i=V([1]))
 case("index_put/setitem_mask", lambda x: paddle.static.setitem(x * 1, x > 0, 2.0), x=T([-1, 2]))
+case(
+    "index_put/0-D_mask",
+    lambda x, mask, v: paddle.index_put(x, (mask,), v),
+    x=T([2]),
+    mask=V(True),
+    v=T([2]),
+    refuses=("unsupported-argument", "0-D mask"),
+)
 case(
     "index_put/in_place",
     lambda x, i, v: paddle._C_ops.index_put_(x * 1, [i], v, False),
@@ -195,6 +211,17 @@ case(
     i=REPEATS,
     v=V([[-1, 2, -2], [1, 1, 0]]),
 )
+for name, x, v in (
+    ("nan", V([1.0, NAN]), V([NAN, 2.0])),
+    ("large_integers", V([2**60, 2**31 + 5]), V([2**60 + 1, 7])),
+):
+    case(
+        f"put_along_axis/amax_{name}",
+        lambda x, i, v: paddle.put_along_axis(x, i, v, 0, "amax"),
+        x=x,
+        i=V([0, 1]),
+        v=v,
+    )
 case(
     "put_along_axis/number",
     lambda x, i, v: x.put_along_axis(i, v, 0),
@@ -219,6 +246,12 @@ case("topk/unsorted", lambda x: paddle.topk(x, 2, sorted=False), x=T([5]), unord
 legacy("top_k/old", "top_k", X=DISTINCT, out={"Out": "float32", "Indices": "int64"})
 case("argsort", lambda x: [x.argsort(), x.argsort(descending=True), x.sort()], x=DISTINCT, lowest=7)
 case("argsort/dynamic", lambda x: [x.argsort(0), x.sort(0, True)], x=DISTINCT, lowest=10)
+case(
+    "argsort/nan",
+    lambda x: [x.sort(), x.argsort(), x.argsort(descending=True), *x.kthvalue(4)],
+    x=V([1.0, NAN, -INF, INF, 0.0]),
+)
+case("argsort/float64", lambda x: x.argsort(), x=V([1 + 1e-12, 1.0, 1e300], "float64"))
 case("argsort/0-D", lambda x: [x.argsort(), x.sort()], x=T([]))
 case(
     "argsort/stable",

@@ -95,9 +95,19 @@ case("unstack", lambda x: paddle.unstack(x, -1), x=T([-1, 3]))
 case("unbind", lambda x, y: paddle.unbind(x, 1) + paddle.unbind(y), x=T([-1, 2, 2]), y=T([2]))
 
 
-def partial(name, xs, start, length):
-    """Paddle 3 has no working Python entry for these, so its translator makes the operator."""
-    return append(name, X=xs, start_index=start, length=length)
+def as_partial(name, start, length):
+    """Paddle 3 has no Python function for these, so an add_n in the saved program becomes one."""
+
+    def edit(saved):
+        operators = saved["program"]["regions"][0]["blocks"][0]["ops"]
+        [at] = [i for i, operator in enumerate(operators) if operator["#"] == "1.add_n"]
+        operators[at]["#"] = f"1.{name}"
+        for key, value in (("start_index", start), ("length", length)):
+            operators[at]["A"].append({"N": key, "AT": {"#": "0.a_i32", "D": value}})
+        for operator in operators[at:]:
+            operator["O"][0]["TT"]["D"][1] = [-1, -1]
+
+    return edit
 
 
 for name, spans in (
@@ -105,10 +115,19 @@ for name, spans in (
     ("partial_sum", ((1, 2), (2, -1))),
 ):
     case(
-        name,
-        lambda xs, name=name, spans=spans: [partial(name, xs, *span) for span in spans],
+        f"{name}/legacy",
+        lambda xs, name=name, spans=spans: [
+            append(name, X=xs, start_index=start, length=length) for start, length in spans
+        ],
         xs=[T([-1, 4])] * 3,
         only="legacy",
+    )
+    case(
+        f"{name}/pir",
+        lambda xs: paddle.add_n(xs),
+        xs=[T([2, 4])] * 2,
+        edit=as_partial(name, 1, 2),
+        only="pir",
     )
 
 case("expand", lambda x: x.expand([2, -1, 3]), x=T([-1, 1]), nodes={"*": 1})

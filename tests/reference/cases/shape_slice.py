@@ -70,7 +70,7 @@ for name, size in (("static", 6), ("dynamic", (6, 7))):
     )
 case(
     "strided_slice/outside",
-    lambda x: [x[-9::-1], x[3:-1:-1], x[3:-9:-1], x[3:1:2]],
+    lambda x: [x[-9::-1], x[3:-1:-1], x[3:-9:-1], x[3:1:2], x[3:FAR:-1]],
     x=T([(4, 5)]),
     only="pir",
 )
