@@ -42,7 +42,7 @@ case(
     lambda x: [x.squeeze(), x.squeeze([0, -1]), x.squeeze([1, 2]), x.squeeze([2, 2])],
     x=T([1, 3, 1, 1]),
 )
-case("squeeze/dynamic", lambda x: x.squeeze(1), x=T([-1, (1, 1), 2]), nodes={"*": 1})
+case("squeeze/dynamic", lambda x: x.squeeze(1).exp(), x=T([-1, (1, 1), 2]), nodes={"*": 2})
 case("squeeze/all_dynamic", lambda x: x.squeeze(), x=T([-1, 1]), warns="run-time-limit")
 case("squeeze/0-D", lambda x, y: [x.squeeze(0), y.squeeze()], x=T([]), y=T([1, 1]))
 case(
