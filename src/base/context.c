@@ -32,16 +32,20 @@ bool attempt(Ctx *ctx, void (*task)(void *data), void *data)
     return false;
 }
 
+_Noreturn void run_out_of_memory(Ctx *ctx)
+{
+    ctx->failed = ctx->stopped = ctx->out_of_memory = true;
+    abandon(ctx);
+}
+
 void *allocate(Ctx *ctx, int64_t count, size_t size)
 {
     if (count < 0)
         fail(ctx, CODE_INVALID_OPERATOR, "a count is negative (%lld)", (long long)count);
     bool fits = count <= INT32_MAX && size <= INT32_MAX && (uint64_t)count * size <= INT32_MAX;
     void *memory = fits ? arena_take(&ctx->arena, (size_t)count * size) : NULL;
-    if (!memory) {
-        ctx->failed = ctx->stopped = ctx->out_of_memory = true;
-        abandon(ctx);
-    }
+    if (!memory)
+        run_out_of_memory(ctx);
     return memory;
 }
 

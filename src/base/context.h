@@ -54,6 +54,7 @@ void notify(Ctx *ctx, Code code, const char *format, ...) PRINTF_LIKE(3);
 bool attempt(Ctx *ctx, void (*task)(void *data), void *data);
 /* Jumps out of the innermost attempt, for an error that is already recorded. */
 _Noreturn void abandon(Ctx *ctx);
+_Noreturn void run_out_of_memory(Ctx *ctx);
 
 /* These fail when the host cannot read, or wants to cancel. */
 void read_file(Ctx *ctx, const P2oFile *file, uint64_t offset, void *buffer, size_t size);

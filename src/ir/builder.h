@@ -14,6 +14,7 @@ typedef struct Builder {
     Map derived_dims; /* so that the same arithmetic gives the same symbol */
     struct Scratch *scratch;
     Map constants; /* so that equal small constants are one value */
+    Map folded;
     int64_t folded_bytes;
     int node_count;
     int last_mark;

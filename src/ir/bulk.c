@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "base/half.h"
@@ -24,6 +25,14 @@ bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, 
     case OP_Div: EACH(float, x[i] / y[i]);
     default: return false;
     }
+}
+
+bool overflows_float16(const float *items, int count)
+{
+    int found = 0;
+    for (int i = 0; i < count; i++)
+        found |= (fabsf(items[i]) >= 65520) & (fabsf(items[i]) < INFINITY);
+    return found;
 }
 
 void repeat_first_element(void *items, size_t size, size_t count)

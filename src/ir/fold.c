@@ -89,7 +89,7 @@ static Value *track_elements(Builder *b, const Node *node)
     return numbers.n == count ? int_tensor(b, out->dtype, dims_of(out), numbers) : NULL;
 }
 
-static bool has_constant_inputs(const Node *node)
+bool has_constant_inputs(const Node *node)
 {
     for (int i = 0; i < node->inputs.n; i++)
         if (node->inputs.v[i] && !node->inputs.v[i]->contents)
@@ -115,22 +115,43 @@ static bool fold_split(Builder *b, Node *node)
     return true;
 }
 
+/* The same fold gives the same value, so that a weight with two readers is written once. */
+static Value *fold_constants(Builder *b, const Node *node)
+{
+    bool is_weight = element_count(node->outputs.v[0]) > MOST_TRACKED;
+    Ints key = is_weight ? identity_of_node(b->ctx, node) : NO_INTS;
+    Value *value = key.n ? map_find(&b->folded, key.v, key.n * sizeof *key.v) : NULL;
+    if (!value && !(value = fold_movement(b, node)))
+        value = fold_arithmetic(b, node);
+    if (value && key.n) {
+        *map_slot(b->ctx, &b->folded, key.v, key.n * sizeof *key.v) = value;
+        for (int i = 0; i < node->inputs.n && !value->name; i++)
+            value->name = node->inputs.v[i] ? node->inputs.v[i]->name : NULL;
+    }
+    return value;
+}
+
+static bool computes_sizes(const Node *node)
+{
+    bool has_size = false;
+    for (int i = 0; i < node->inputs.n; i++) {
+        const Value *input = node->inputs.v[i];
+        if (input && !input->is_size && !input->contents)
+            return node->op == OP_Shape || node->op == OP_Size;
+        has_size |= input && input->is_size;
+    }
+    return has_size && is_integer(node->outputs.v[0]->dtype);
+}
+
 static Value *computed_output(Builder *b, const Node *node)
 {
-    const Value *out = node->outputs.v[0];
+    Value *out = node->outputs.v[0];
     if (has_static_shape(out) && !element_count(out))
         return constant_of_bytes(b, out->dtype, dims_of(out), "");
-    if (has_constant_inputs(node) && has_static_shape(out)) {
-        Value *value = fold_movement(b, node);
-        if (value || (value = fold_arithmetic(b, node))) {
-            /* A weight keeps its name. Small constants are shared, and have none. */
-            for (int i = 0; i < node->inputs.n && !value->name; i++)
-                if (node->inputs.v[i] && element_count(value) > MOST_TRACKED)
-                    value->name = node->inputs.v[i]->name;
-            return value;
-        }
-    }
-    return track_elements(b, node);
+    out->is_size = computes_sizes(node);
+    Value *value =
+        has_constant_inputs(node) && has_static_shape(out) ? fold_constants(b, node) : NULL;
+    return value ? value : track_elements(b, node);
 }
 
 bool fold(Builder *b, Node *node)

@@ -17,6 +17,7 @@ Element *track_movement(Builder *b, const Node *node);
 
 /* Copies items of `size` bytes that have the shape `from` so that they fill the shape `to`. */
 void broadcast_items(const void *items, int size, Ints from, Ints to, void *out);
+bool has_constant_inputs(const Node *node);
 /* Whether the node gives its input's elements in their order. */
 bool only_reshapes(const Node *node);
 

@@ -1,5 +1,7 @@
 #include "ir/graph.h"
 
+#include <string.h>
+
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -173,6 +175,49 @@ const char *type_text(Ctx *ctx, const Value *value)
     }
     append(&text, "]");
     return text.v;
+}
+
+static void push_bytes(Ctx *ctx, Ints *key, const void *bytes, size_t size)
+{
+    PUSH(ctx, *key, (int64_t)size);
+    for (size_t done = 0; done < size; done += sizeof(int64_t)) {
+        int64_t word = 0;
+        memcpy(&word, (const char *)bytes + done, min_int(sizeof word, (int64_t)(size - done)));
+        PUSH(ctx, *key, word);
+    }
+}
+
+static bool push_attr(Ctx *ctx, Ints *key, const Attr *attr)
+{
+    push_bytes(ctx, key, attr->name, strlen(attr->name));
+    switch (attr->kind) {
+    case ATTR_INT:
+    case ATTR_FLOAT: PUSH(ctx, *key, attr->i); return true;
+    case ATTR_STRING: push_bytes(ctx, key, attr->s, strlen(attr->s)); return true;
+    case ATTR_INTS:
+    case ATTR_FLOATS:
+        push_bytes(ctx, key, attr->ints.v, attr->ints.n * sizeof(int64_t));
+        return true;
+    case ATTR_TENSOR: PUSH(ctx, *key, (intptr_t)attr->tensor); return true;
+    default: return false;
+    }
+}
+
+Ints identity_of_node(Ctx *ctx, const Node *node)
+{
+    if (node->op == OP_Custom || node->op == OP_Multinomial ||
+        starts_with(operator_name(node->op), "Random"))
+        return NO_INTS;
+    int room = 2 + node->inputs.n + 6 * node->attrs.n;
+    Ints key = {NEW_ARRAY(ctx, int64_t, room), 0, room};
+    PUSH(ctx, key, node->op + (int64_t)OP_COUNT * node->outputs.n);
+    PUSH(ctx, key, node->inputs.n);
+    for (int i = 0; i < node->inputs.n; i++)
+        PUSH(ctx, key, (intptr_t)node->inputs.v[i]);
+    for (int i = 0; i < node->attrs.n; i++)
+        if (!push_attr(ctx, &key, &node->attrs.v[i]))
+            return NO_INTS;
+    return key;
 }
 
 void visit_nodes(const Graph *graph, void (*visit)(Node *node, void *data), void *data)

@@ -2,6 +2,8 @@
 #ifndef P2O_IR_GRAPH_H
 #define P2O_IR_GRAPH_H
 
+#include <string.h>
+
 #include "base/dtype.h"
 #include "base/list.h"
 #include "ir/operators.h"
@@ -26,6 +28,7 @@ typedef struct Value {
     int rank;
     Dim *dims;
     bool is_sequence;
+    bool is_size;             /* an integer computed from shapes and constants alone */
     const Contents *contents; /* not NULL for a constant, which every graph can read */
     const Element *elements;  /* may be NULL */
     Node *producer;           /* NULL for a constant and for a graph's input */
@@ -105,6 +108,8 @@ const char *node_string(const Node *node, const char *name, const char *fallback
 Ints node_ints(const Node *node, const char *name); /* empty when absent */
 void set_attr(Ctx *ctx, Node *node, Attr attr);     /* copies a list */
 void remove_attr(Node *node, const char *name);
+/* Whether `op` is among those of an array of uint8_t. */
+#define IS_AMONG(op, ops) (memchr(ops, op, sizeof(ops)) != NULL)
 /* The node that makes `value`, if it is an `op`. `value` may be NULL. */
 Node *made_by(const Value *value, OnnxOp op);
 
@@ -118,6 +123,10 @@ bool has_static_shape(const Value *value);
 int64_t element_count(const Value *value); /* -1 when not known */
 bool same_shape(const Value *first, const Value *second);
 const char *type_text(Ctx *ctx, const Value *value); /* "float32[?, 3]" */
+
+/* Equal for nodes that compute the same from the same values. Empty for a node that is like no
+ * other: a random one, a custom one, one with subgraphs. */
+Ints identity_of_node(Ctx *ctx, const Node *node);
 
 /* Calls `visit` on each node in order, those of its subgraphs first. */
 void visit_nodes(const Graph *graph, void (*visit)(Node *node, void *data), void *data);

@@ -5,14 +5,20 @@
 #include "base/text.h"
 #include "ir/contents.h"
 
+static void (*const rules[])(Builder *, Node *) = {infer_given,
+#define AS_ROW(name, since, rule) infer_##rule,
+                                                   ONNX_OPERATORS(AS_ROW)
+#undef AS_ROW
+};
+
 void infer(Builder *b, Node *node)
 {
-    static void (*const rules[])(Builder *, Node *) = {infer_given,
-#define AS_ROW(name, since, rule) infer_##rule,
-                                                       ONNX_OPERATORS(AS_ROW)
-#undef AS_ROW
-    };
     rules[node->op](b, node);
+}
+
+bool can_infer(OnnxOp op)
+{
+    return rules[op] != infer_given;
 }
 
 Elements elements_of(Builder *b, const Value *value)

@@ -5,6 +5,7 @@
 #include "ir/words.h"
 
 void infer(Builder *b, Node *node);
+bool can_infer(OnnxOp op);
 
 #define AS_DECLARATION(name, since, rule) void infer_##rule(Builder *b, Node *node);
 ONNX_OPERATORS(AS_DECLARATION) // NOLINT(readability-redundant-declaration): rules are shared

@@ -78,7 +78,7 @@ typedef struct {
     bool has_changed;
 } Pass;
 
-static void resolve(Values values)
+void resolve(Values values)
 {
     for (int i = 0; i < values.n; i++)
         while (values.v[i] && values.v[i]->replacement)
@@ -122,6 +122,7 @@ static void replace(Builder *b, Value *old, Value *value, Nodes emitted)
     if (is_among(value->producer, emitted)) {
         for (int i = 0; i < value->rank; i++)
             assume_dim(value, i, old->dims[i]);
+        value->is_size |= old->is_size;
         value->elements = old->elements ? old->elements : value->elements;
         value->name = old->name ? old->name : value->name;
     }

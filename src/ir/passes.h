@@ -15,6 +15,8 @@ Values one_value(Builder *b, Value *value); /* none for NULL */
 /* A node like `node` but for its inputs, with the types that follow from them. */
 Values emit_like(Builder *b, const Node *node, Values inputs);
 
+/* Puts each value's `replacement`, where it has one, in its place. */
+void resolve(Values values);
 /* Also sets `uses`. */
 void remove_dead_nodes(Builder *b, Graph *graph);
 

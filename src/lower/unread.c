@@ -25,10 +25,16 @@ static bool is_switched_on(const Attribute *attribute)
            (attribute->kind != ATTRIBUTE_INTS || attribute->is_list || attribute->ints.v[0]);
 }
 
+/* Such as Input0_threshold: the range of a slot's tensor, as seen while quantising. */
+static bool is_statistic(const char *name)
+{
+    return *name >= 'A' && *name <= 'Z' && ends_with(name, "_threshold");
+}
+
 static void check_attribute(Ctx *ctx, const Attribute *attribute)
 {
     const char *name = attribute->name;
-    if (has_word(harmless, name) || ends_with(name, "0_threshold") || !attribute_length(attribute))
+    if (has_word(harmless, name) || is_statistic(name) || !attribute_length(attribute))
         return;
     if (!has_word(fusions, name))
         warn_user(ctx, CODE_UNREAD_ARGUMENT, "the attribute %s is not known, and was left out",

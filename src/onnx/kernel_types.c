@@ -162,13 +162,10 @@ static const uint8_t take_any[] = {
 
 static KernelTypes types_of(OnnxOp op, int opset)
 {
-    KernelTypes found = {op, 0, 0, SINGLE};
+    KernelTypes found = {op, 0, 0, IS_AMONG(op, take_any) ? ANY : SINGLE};
     for (int i = 0; i < COUNT_OF(rows); i++)
         if (rows[i].op == op && rows[i].since <= opset)
             found = rows[i];
-    for (int i = 0; i < COUNT_OF(take_any) && !found.since; i++)
-        if (take_any[i] == op)
-            found.dtypes = ANY;
     return found;
 }
 
@@ -177,7 +174,7 @@ bool has_kernel(OnnxOp op, DType dtype, int opset)
     return operator_since(op) <= opset && types_of(op, opset).dtypes >> dtype & 1;
 }
 
-static bool input_has_kernel_type(OnnxOp op, int index)
+bool input_has_kernel_type(OnnxOp op, int index)
 {
     int inputs = types_of(op, P2O_MAX_OPSET).inputs;
     return !inputs || (index < 8 && inputs >> index & 1);
@@ -199,6 +196,7 @@ static bool output_has_kernel_type(const Node *node, int index)
     case OP_NonMaxSuppression:
     case OP_NonZero:
     case OP_QuantizeLinear:
+    case OP_Shape:
     case OP_Size: return false;
     case OP_MaxPool:
     case OP_TopK:
