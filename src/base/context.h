@@ -17,9 +17,10 @@
 /* The Paddle operator that a node or a diagnostic comes from. */
 typedef struct {
     const char *type;
-    const char *place; /* where a person finds it, such as "operator 12, writing conv2d_0.tmp_0" */
-    const char *layer; /* the Paddle layer's path, or NULL */
-    bool blocked;      /* an error names it */
+    const char *place;  /* where a person finds it, such as "operator 12, writing conv2d_0.tmp_0" */
+    const char *layer;  /* the Paddle layer's path, or NULL */
+    bool needs_float32; /* half precision would ruin its results */
+    bool blocked;       /* an error names it */
 } Origin;
 
 typedef struct Ctx {

@@ -231,6 +231,10 @@ Value *arg_extreme(Builder *b, OnnxOp op, Value *x, int64_t axis, bool keep_dims
 
 Values top_k(Builder *b, Value *x, Value *k, int64_t axis, bool largest)
 {
+    if (is_all(b, k, 0)) { /* ONNX wants a positive k */
+        Value *none = slice_axis(b, x, axis, 0, 0);
+        return kept(b, VALUES(none, cast(b, none, I64)));
+    }
     return emit_many(b, OP_TopK, VALUES(x, SHAPE(b, k)),
                      ATTRS(attr_int("axis", axis), attr_int("largest", largest)), 2);
 }

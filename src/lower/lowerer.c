@@ -148,6 +148,7 @@ static void lower_op(void *data)
             complain_of_unknown(b, op);
             abandon(b->ctx);
         }
+        op->origin->needs_float32 = call->signature->row->needs_float32;
         call->signature->row->lower(b, op);
         check_all_read(b->ctx, call);
     }

@@ -25,7 +25,8 @@ typedef struct {
     int variant;        /* tells apart the rows that share a function */
     /* The row applies to, and only to, an operator with a complex operand or result. */
     bool for_complex;
-    bool for_array; /* the row is preferred for, and only applies to, a tensor array operand */
+    bool needs_float32; /* the option fp16 leaves its nodes alone */
+    bool for_array;     /* the row is preferred for, and only applies to, a tensor array operand */
 } Lowering;
 
 int variant(const Builder *b);

@@ -113,7 +113,8 @@ static Values halve(Builder *b, const Node *node, void *data)
     (void)data;
     if (node->op == OP_Cast && node->outputs.v[0]->dtype == F16)
         return one_value(b, half_of(node->inputs.v[0]));
-    if (kernel_type_of(node) != F32 || !gains_from_half(b, node))
+    if (kernel_type_of(node) != F32 || (node->origin && node->origin->needs_float32) ||
+        !gains_from_half(b, node))
         return NO_VALUES;
     return emit_in_dtype(b, node, F16);
 }

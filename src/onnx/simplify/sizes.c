@@ -17,13 +17,17 @@ static Value *postpone_narrowing(Builder *b, const Node *node)
     if (!out->is_size || out->dtype != I32 || node->op == OP_Cast || !can_infer(node->op))
         return NULL;
     Values inputs = kept(b, node->inputs);
+    bool has_narrowing = false;
     for (int i = 0; i < inputs.n; i++) {
         Value *input = inputs.v[i];
-        if (input && input->dtype == I32 &&
-            !(inputs.v[i] = input->contents ? cast(b, input, I64) : before_narrowing(input)))
+        if (!input || input->dtype != I32)
+            continue;
+        inputs.v[i] = input->contents ? cast(b, input, I64) : before_narrowing(input);
+        if (!inputs.v[i])
             return NULL;
+        has_narrowing |= !input->contents;
     }
-    return cast(b, emit_like(b, node, inputs).v[0], I32);
+    return has_narrowing ? cast(b, emit_like(b, node, inputs).v[0], I32) : NULL;
 }
 
 /* Some elements of a vector of sizes. */
