@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import * as library from "p2o-wasm";
 import { allNodes, declaredShape, opsetOf } from "../operators/onnx-file.js";
+import { loadCase } from "../operators/recordings.js";
 import { adder, chain, needingOpset9, Program } from "./programs.js";
 import {
   assertClassifies,
@@ -162,6 +163,14 @@ test("outputs ends the graph at a name from inspect, before an unknown operator"
   );
   assert.deepEqual(await run(onnx, floats([1, 2], [-1, 2])), [floats([1, 2], [0, 2])]);
   await assertRefused(convert(model, { outputs: "nowhere" }), "invalid-option", /nowhere/);
+});
+
+test("noNms ends a detector at its boxes and scores", async () => {
+  const detector = loadCase("detection_nms", "multiclass_nms3/batches/pir", "pir");
+  const boxesAndScores = Object.values(detector.runs[0].inputs);
+  const { onnx } = await convert(detector.source, { noNms: true });
+  assert.deepEqual(await run(onnx, ...boxesAndScores), boxesAndScores);
+  await assertRefused(convert(source, { noNms: true }), "invalid-option", /NMS/);
 });
 
 test("rename renames inputs and outputs", async () => {
