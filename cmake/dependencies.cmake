@@ -50,3 +50,7 @@ target_include_directories(p2o_dependencies SYSTEM PUBLIC
     "${protobuf_c_folder}" "${jsmn_folder}" "${generated}")
 # Their assertions would bring abort() and stdio into a core that has neither.
 target_compile_definitions(p2o_dependencies PRIVATE NDEBUG)
+if(P2O_TESTS OR P2O_FUZZ)
+    # protobuf-c shifts the fifth byte of an overlong tag into the sign bit, harmlessly.
+    target_compile_options(p2o_dependencies PRIVATE -fno-sanitize=shift-base)
+endif()

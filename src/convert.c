@@ -3,6 +3,7 @@
 
 #include "ir/passes.h"
 #include "lower/lowerer.h"
+#include "onnx/final_squeeze.h"
 
 static void check_options(Ctx *ctx, const P2oOptions *options)
 {
@@ -67,6 +68,7 @@ Nodes make_model_at(const Job *job, Builder *b, int opset, Model **model)
     rewrite_for_opset(b, graph, opset);
     if (!options->no_optimize)
         tidy(b, graph);
+    loosen_final_squeezes(b, graph, opset);
     Nodes blocked = restate_for_opset(b, made, opset);
     verify_graph(b, graph, "legalizing");
     *model = made;

@@ -124,7 +124,7 @@ enum { P2O_SNIFF_SIZE = 4096 };
  *   usable:   "legacy-program", "pir-program", "weights"
  *   archives: "tar", "gzip", "zip"
  *   mistakes: "empty", "pickle", "git-lfs-pointer", "symlink-text", "html", "paddle-lite",
- *             "paddle-js", "onnx", "unknown"
+ *             "paddle-js", "onnx", "other-archive", "unknown"
  * Converting a mistake gives a diagnostic that says what to bring instead. */
 P2O_API const char *p2o_sniff(const void *head, size_t size);
 
@@ -132,8 +132,7 @@ P2O_API const char *p2o_sniff(const void *head, size_t size);
  * False past the last. */
 typedef enum { P2O_LEGACY, P2O_PIR } P2oDialect;
 enum { P2O_OPERATOR_NAME_SIZE = 64 };
-P2O_API bool p2o_operator_name(P2oDialect dialect, size_t index,
-                               char name[P2O_OPERATOR_NAME_SIZE]);
+P2O_API bool p2o_operator_name(P2oDialect dialect, size_t index, char name[P2O_OPERATOR_NAME_SIZE]);
 
 P2O_API const char *p2o_version(void);
 
