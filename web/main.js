@@ -60,7 +60,8 @@ function render(state) {
  * @param {Entry[]} [added]
  */
 function hold(kept, added = []) {
-  if (kept.length === 0 && converter.state.report?.format) form.forgetModel();
+  const { inspection, report } = converter.state;
+  if (kept.length === 0 && (inspection || report?.format)) form.forgetModel();
   converter.setFiles([...kept, ...added], form.read());
 }
 

@@ -81,10 +81,12 @@ export class Canvas {
     this.#drawVisible();
   }
 
-  /** @param {number} [smallest] */
-  fitWidth(smallest = MIN_ZOOM) {
-    const zoom = Math.max(smallest, Math.min(1, this.element.clientWidth / this.#size.width));
-    this.zoomBy(zoom / this.#zoom);
+  fitWidth() {
+    this.zoomBy(Math.min(1, this.element.clientWidth / this.#size.width) / this.#zoom);
+  }
+
+  resetZoom() {
+    this.#setZoom(1);
   }
 
   /** @param {number} zoom */

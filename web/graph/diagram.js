@@ -31,6 +31,12 @@ export function diagramOf({ graph }) {
   addOperators(boxes, graph.nodes, false);
   for (const title of ends("to"))
     boxes.push({ ...terminal, kind: "output", title, inputs: [title] });
+
+  // The result that is used comes first, before such by-products as a batch norm's mean.
+  const used = new Set(boxes.flatMap(({ inputs }) => inputs));
+  for (const box of boxes) {
+    box.outputs = box.outputs.toSorted((a, b) => Number(used.has(b)) - Number(used.has(a)));
+  }
   return { boxes, arrows: arrowsOf(boxes) };
 }
 

@@ -51,7 +51,7 @@ export function describeBox({ title, node, nested, inputs, outputs }, values, { 
   return [
     html(
       "div",
-      { class: "toolbar" },
+      { class: "toolbar heading" },
       html(
         "h3",
         {},

@@ -16,7 +16,6 @@ import { drawArrow, drawBox, labelOf, sizeOf } from "./shapes.js";
  */
 
 const ZOOM_STEP = 1.3;
-const READABLE_ZOOM = 0.8;
 const NONE = -1;
 
 export class GraphView {
@@ -167,7 +166,7 @@ export class GraphView {
     this.#nextBlocked.hidden = blocked === NONE;
     this.refresh();
     if (isFamiliar || this.#boxes.length === 0) return;
-    this.#canvas.fitWidth(READABLE_ZOOM);
+    this.#canvas.resetZoom();
     this.#canvas.reveal(
       blocked === NONE
         ? layout.centres.reduce((a, b) => (b.y < a.y ? b : a))

@@ -12,7 +12,7 @@ export function showCommand(state) {
   box.hidden = state.entries.length === 0;
   if (box.hidden) return;
 
-  const line = html("code", { id: "command-line" }, commandLine(state, shell));
+  const line = html("code", { id: "command-line", class: "line" }, commandLine(state, shell));
   const shells = html(
     "select",
     { id: "shell", "aria-label": t("command.shell") },

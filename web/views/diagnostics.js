@@ -50,13 +50,24 @@ function cause({ message, operator, place, count }, showOperator) {
     "p",
     {},
     operator && !message.includes(operator) && [html("code", {}, operator), " "],
-    html("span", { lang: "en" }, message),
+    html("span", { lang: "en" }, asSentence(message)),
     where && [" ", html("span", { class: "muted" }, `(${where})`)],
     operator &&
       showOperator && [
         " ",
         button({ class: "link", onclick: () => showOperator(operator) }, t("diagnostic.show")),
       ],
+  );
+}
+
+/**
+ * A message may also start with a name, whose case must stay.
+ * @param {string} message
+ */
+function asSentence(message) {
+  return message.replace(
+    /^(the|an?|there|this|it|its|no) /,
+    (word) => word[0].toUpperCase() + word.slice(1),
   );
 }
 

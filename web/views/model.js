@@ -9,8 +9,8 @@ import { t } from "../language.js";
  * @import { State } from "../converter.js"
  */
 
-/** @type {Set<string>} The lists that the visitor has unfolded. */
-const unfolded = new Set();
+/** @type {Set<string>} The lists that are unfolded. */
+const unfolded = new Set(["operators"]);
 
 /** @param {State} state */
 export function showModel({ result, report: outcome, inspection }) {
@@ -103,7 +103,7 @@ function tally(kind, operators) {
     );
   const details = html(
     "details",
-    { class: "tally", open: unfolded.has(kind) || operators.some(({ supported }) => !supported) },
+    { class: "tally", open: unfolded.has(kind) },
     html(
       "summary",
       { id: `tally-${kind}` },

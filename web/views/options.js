@@ -133,7 +133,7 @@ export class OptionsForm {
   #summarize() {
     fill(
       byId("options-summary"),
-      Object.keys(this.read()).map((name) => html("code", {}, flagOf(name))),
+      Object.keys(this.read()).map((name) => html("code", { class: "flag" }, flagOf(name))),
     );
   }
 }

@@ -1,0 +1,152 @@
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { describe, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { tar, zip } from "../../api/archivers.js";
+import { adder } from "../../api/programs.js";
+import {
+  assertClassifies,
+  assertClassifiesInPlace,
+  filesIn,
+  folderWith,
+  legacyFiles,
+  pirProgram,
+  pirWeights,
+  program,
+  shapes,
+  weights,
+  within,
+} from "../../api/support.js";
+import { download, drop, dropAndWait, outcomeOf } from "../driver.js";
+import {
+  assertCommandAgrees,
+  downloadOne,
+  onDesktop,
+  READY,
+  visit,
+  writtenByCommand,
+} from "../support.js";
+
+const heldFiles = (page) => page.locator("#files .name").allTextContents();
+
+describe("taking files", () => {
+  test("each format, as files and as a folder, downloads as the command's bytes", async (t) => {
+    const page = await visit(t);
+    for (const folder of Object.values(shapes)) {
+      const expected = writtenByCommand(t, folder);
+      await assertClassifies(new Blob([expected]));
+      for (const paths of [
+        Object.keys(filesIn(folder)).map((name) => join(folder, name)),
+        [folder],
+      ]) {
+        assert.match(await dropAndWait(page, ...paths), READY, folder);
+        assert.ok(expected.equals(await downloadOne(page)), folder);
+      }
+    }
+  });
+
+  test("each kind of archive, with companions inside", async (t) => {
+    const page = await visit(t);
+    const expected = writtenByCommand(t, shapes.legacy);
+    const files = within("det_infer", {
+      ...legacyFiles,
+      "._inference.pdmodel": "\0\x05\x16\x07",
+      "inference.pdiparams.info": "x",
+    });
+    const archives = { "a.tar": tar(files), "b.tar.gz": gzipSync(tar(files)), "C.ZIP": zip(files) };
+    for (const path of onDesktop(t, archives)) {
+      assert.match(await dropAndWait(page, path), READY, path);
+      assert.ok(expected.equals(await downloadOne(page)), path);
+    }
+  });
+
+  test("by the pickers, and by the example", async (t) => {
+    const page = await visit(t);
+    const expected = writtenByCommand(t, shapes.pir);
+    const pick = (label, paths) => async () => {
+      const [chooser] = await Promise.all([
+        page.waitForEvent("filechooser"),
+        page.getByRole("button", { name: label }).click(),
+      ]);
+      await chooser.setFiles(paths);
+    };
+    const oddNames = { "模型 (1).JSON": pirProgram, "模型 (1).PDIPARAMS": pirWeights };
+    for (const action of [
+      pick("Choose files", onDesktop(t, oddNames)),
+      pick("Choose a folder", shapes.pir),
+      () => page.click("text=Try an example"),
+    ]) {
+      assert.match(await outcomeOf(page, action), READY);
+      assert.ok(expected.equals(await downloadOne(page)));
+      await page.click("text=Start over");
+      assert.deepEqual(await heldFiles(page), []);
+    }
+  });
+
+  test("one after another, in either order and without waiting", async (t) => {
+    const page = await visit(t);
+    const [model, params] = onDesktop(t, legacyFiles);
+    assert.match(await dropAndWait(page, model), /Now add the weights.*inference\.pdiparams/s);
+    await page.locator(".box", { hasText: "conv2d" }).first().waitFor();
+    assert.match(await dropAndWait(page, params), READY);
+
+    await page.click("text=Start over");
+    assert.match(await dropAndWait(page, params), /Now add the program/);
+    assert.match(await dropAndWait(page, model), READY);
+
+    await page.click("text=Start over");
+    await drop(page, model);
+    await drop(page, params);
+    await page.getByRole("heading", { name: READY }).waitFor();
+    await assertClassifies(new Blob([await downloadOne(page)]));
+  });
+
+  test("a second model never takes the first one's weights, though they would fit", async (t) => {
+    const page = await visit(t);
+    const [first, second] = [1, 2].map((value) => adder(1, [value]).source);
+    const one = onDesktop(t, { "m.json": first.model, "m.pdiparams": first.weights });
+    const two = onDesktop(t, { "m.json": second.model, "m.pdiparams": second.weights });
+    for (const [early, late] of [two, two.toReversed()]) {
+      await dropAndWait(page, ...one);
+      assert.match(await dropAndWait(page, early), /Now add the/);
+      assert.match(await dropAndWait(page, late), READY);
+      assert.ok(writtenByCommand(t, ...two).equals(await downloadOne(page)));
+    }
+  });
+
+  test("a folder with more files than one listing holds", async (t) => {
+    const page = await visit(t);
+    const clutter = Object.fromEntries(Array.from({ length: 150 }, (_, i) => [`${i}.txt`, "x"]));
+    const [folder] = onDesktop(
+      t,
+      within("export/inner", { ...clutter, ...filesIn(shapes.separate) }),
+    );
+    assert.match(await dropAndWait(page, folder), READY);
+  });
+
+  test("several models are offered, each with its command", async (t) => {
+    const page = await visit(t);
+    const models = { ...within("det", legacyFiles), ...within("rec", filesIn(shapes.pir)) };
+    const [archive] = onDesktop(t, { "both.zip": zip(models) });
+    assert.match(await dropAndWait(page, archive), /Which model/);
+    for (const [name, format] of [
+      ["rec/shapes.json", /PIR/],
+      ["det/inference.pdmodel", /Legacy/],
+    ]) {
+      assert.match(await outcomeOf(page, () => page.getByRole("button", { name }).click()), READY);
+      assert.match(await page.locator("#model").innerText(), format);
+      await assertCommandAgrees(page, dirname(archive));
+    }
+  });
+
+  test("a program alone can be linked to weights that the page never saw", async (t) => {
+    const page = await visit(t);
+    await dropAndWait(page, ...onDesktop(t, { "a.pdmodel": program }));
+    const status = await outcomeOf(page, () => page.click("text=Link to the weights instead"));
+    assert.match(status, /belong together\. Keep a\.pdiparams in the same folder as a\.onnx/);
+    assert.deepEqual(Object.keys(await download(page)), ["a.onnx"]);
+    assert.ok(await page.locator("#run").isDisabled());
+    const folder = folderWith(t, { "a.onnx": await downloadOne(page), "a.pdiparams": weights });
+    await assertClassifiesInPlace(join(folder, "a.onnx"));
+  });
+});

@@ -1,0 +1,101 @@
+/** The browser and the server that the suites share, and what they assert in common. */
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import { folderWith, root } from "../api/support.js";
+import { assertExit, p2o, shell } from "../cli/command.js";
+import { download, launchOptions } from "./driver.js";
+import { serve } from "./server.js";
+
+export const PAGE_PATH = "/some/sub-path/";
+export const READY = /Your ONNX model is ready/;
+
+const runtime = fileURLToPath(new URL("..", import.meta.resolve("onnxruntime-web/wasm")));
+export const server = await serve({
+  [PAGE_PATH]: join(root, "dist/web"),
+  "/repository/node_modules/onnxruntime-web/": runtime,
+  "/repository/": root,
+});
+const browser = await chromium.launch(launchOptions);
+
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+/**
+ * Opens a page in a new profile. The test fails if the page throws, breaks its
+ * Content-Security-Policy, opens a dialog or asks another origin for anything.
+ */
+export async function visit(t, { url = server.origin + PAGE_PATH, ...settings } = {}) {
+  const context = await browser.newContext({ locale: "en-US", ...settings });
+  const faults = [];
+  const { origin } = new URL(url);
+  context.on(
+    "request",
+    (request) => new URL(request.url()).origin === origin || faults.push(request.url()),
+  );
+  context.on("weberror", (event) => faults.push(event.error()));
+  context.on("dialog", (dialog) => faults.push(dialog.message()));
+  context.on(
+    "console",
+    (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()),
+  );
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}
+
+/** Writes files, and gives the paths of those at the top: what a visitor would drag. */
+export function onDesktop(t, files) {
+  const folder = folderWith(t, files);
+  return [...new Set(Object.keys(files).map((path) => join(folder, path.split("/")[0])))];
+}
+
+export function writtenByCommand(t, ...words) {
+  const folder = folderWith(t);
+  assertExit(p2o(folder, ...words, "-o", "out.onnx"), 0);
+  return fs.readFileSync(join(folder, "out.onnx"));
+}
+
+export async function downloadOne(page) {
+  const files = Object.values(await download(page));
+  assert.equal(files.length, 1);
+  return fs.readFileSync(files[0]);
+}
+
+/** Runs the command line that the page shows, which must write exactly what the page offers. */
+export async function assertCommandAgrees(page, folder) {
+  const files = await download(page);
+  assertExit(shell(folder, await page.locator("#command-line").textContent()), 0);
+  assert.notDeepEqual(files, {});
+  for (const [name, path] of Object.entries(files)) {
+    assert.ok(fs.readFileSync(path).equals(fs.readFileSync(join(folder, name))), `${name} differs`);
+  }
+  return files;
+}
+
+/** Until the function that it gives is called, no worker of the page hears of any work. */
+export async function holdWorkers(page) {
+  await page.evaluate(() => {
+    window.post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = () => {};
+  });
+  return () =>
+    page.evaluate(() => {
+      Worker.prototype.postMessage = window.post;
+    });
+}
+
+export async function testRun(page) {
+  await page.click("#run");
+  await page.locator(".outcome [data-tone]").waitFor({ timeout: 120_000 });
+  return page.locator("#test-run").innerText();
+}
