@@ -16,6 +16,16 @@ const limitLabels = {
   "run-time-limit": "Note",
 };
 
+/** Limits that no message states, because they show only at run time. */
+const silentLimits = [
+  [/^top_?k/, "The order of ties and of NaN is the runtime's."],
+  [
+    /^(scatter|index_put|put_along_axis)$/,
+    "Which of two assignments to one index wins is the runtime's choice.",
+  ],
+  [/^squeeze/, "A squeezed dynamic axis must have size 1, unless the result is a model output."],
+];
+
 const introduction = (registered) => `# Operators
 
 The converter accepts ${registered.legacy.length} legacy operators (\`.pdmodel\`, \`__model__\`) and ${registered.pir.length} PIR operators (\`.json\`).
@@ -23,7 +33,7 @@ A PIR name with a trailing underscore is the in-place form of the same operator.
 spaces: legacy \`sum\` adds tensors, and PIR \`sum\` reduces one.
 
 The lowest opset is measured on the recorded cases. Where it is a range, some attributes, dtypes or dynamic sizes need
-the higher number. The limits are the messages that the cases provoke.
+the higher number. Most limits are the messages that the cases provoke.
 
 \`node tests/operators/write-docs.js\` writes this page, and \`npm test\` fails when it is stale.
 
@@ -74,11 +84,12 @@ export async function operatorsPage() {
   const lines = [...rows].map(([name, { lowest, highest, limits }]) => {
     const dialects = Object.keys(dialectNames).filter((key) => registered[key].includes(name));
     const opsets = highest > lowest ? `${lowest} to ${highest}` : lowest;
+    const silent = silentLimits.filter(([names]) => names.test(name)).map(([, text]) => text);
     const cells = [
       `\`${name}\``,
       dialects.map((key) => dialectNames[key]).join(", "),
       Number.isFinite(lowest) ? opsets : "",
-      [...limits.values()].sort().join(" "),
+      [...[...limits.values()].sort(), ...silent].join(" "),
     ];
     return `| ${cells.join(" | ")} |`;
   });

@@ -122,7 +122,8 @@ async function checkRuns({ runs, expect }, { bytes, model, label }, optimize) {
       declared: declaredShape(value),
       shape: tensors[k].shape,
     }));
-    check(declarationDifference(values), where);
+    const isJudged = ({ declared, shape }) => !expect.any_rank || declared?.length === shape.length;
+    check(declarationDifference(values.filter(isJudged)), where);
   }
 }
 

@@ -15,7 +15,12 @@ import paddle
 _ARCHITECTURES = """LeNet alexnet densenet121 googlenet inception_v3 mobilenet_v1 mobilenet_v2
     mobilenet_v3_large mobilenet_v3_small resnet18 resnext50_32x4d shufflenet_v2_swish
     shufflenet_v2_x0_5 squeezenet1_0 squeezenet1_1 vgg11 wide_resnet50_2""".split()  # noqa: SIM905
-_FIXED_SHAPES = {"LeNet": [1, 28, 28], "alexnet": [3, 224, 224], "googlenet": [3, 224, 224]}
+_FIXED_SHAPES = {
+    "LeNet": [1, 28, 28],
+    "alexnet": [3, 224, 224],
+    "googlenet": [3, 224, 224],
+    "shufflenet": [3, 96, 96],
+}
 
 _STATE = InputSpec([-1, 64], "float32", "state")
 _IDS = InputSpec([-1, -1], "int64", "input_ids")
@@ -42,9 +47,11 @@ def _prefix(folder: Path, name: str) -> Path:
 
 def _export_vision_program(name: str, folder: Path) -> None:
     """Only the program: an untrained network's own weights give outputs that barely move."""
+    fixed = [shape for start, shape in _FIXED_SHAPES.items() if name.startswith(start)]
+    shape = fixed[0] if fixed else [3, -1, -1]
     program = paddle.static.Program()
     with paddle.static.program_guard(program, paddle.static.Program()):
-        image = paddle.static.data("image", [-1, *_FIXED_SHAPES.get(name, [3, -1, -1])])
+        image = paddle.static.data("image", [-1, *shape])
         model = getattr(paddle.vision.models, name)()
         model.eval()
         outputs = paddle.utils.flatten(model(image))
