@@ -1,7 +1,7 @@
 """Arithmetic, comparisons, logic and selection."""
 
 import numpy as np
-from cases._math import BIG, INF, NAN, doubles, written_by
+from cases._math import BIG, INF, NAN, doubles, renamed, written_by
 from table import T, V, case, const, legacy, pir, weight
 
 import paddle
@@ -103,15 +103,25 @@ case(
     x=T([7], distinct=True),
     nodes={"Div": 1, "Mod": 0},
 )
-# Paddle 2.3 truncated, which no installed release does, so the numbers are not negative.
-legacy(
-    "elementwise_floordiv/paddle_2.3",
-    "elementwise_floordiv",
-    X=V([7, 0, 9]),
-    Y=V([2, 3, 3]),
-    edit=written_by(2003002),
-    nodes={"Div": 1, "Mod": 0},
+# Paddle 2.3 truncated, as `divide` does for integers.
+case(
+    "floor_divide/paddle_2.3",
+    lambda x, y: paddle.floor_divide(x, y),
+    x=V([7, -7, 7, -6]),
+    y=V([2, 2, -2, 3]),
+    only="legacy",
+    edit_after=written_by(2003002),
+    computed_by=lambda x, y: paddle.divide(x, y),
 )
+for name in ["fmax", "fmin", "heaviside"]:
+    case(
+        f"{name}/short_name",
+        each([name]),
+        x=T([4]),
+        y=T([4]),
+        only="legacy",
+        edit_after=renamed(f"elementwise_{name}", name),
+    )
 
 SPECIAL = [NAN, -INF, -1.0, 0.0, 1.0, INF]
 PAIRS = {"x": V([[value] for value in SPECIAL]), "y": V(SPECIAL)}

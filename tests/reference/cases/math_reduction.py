@@ -1,6 +1,6 @@
 """Reductions, norms, positions of extremes and running totals."""
 
-from cases._math import BIG, INF, NAN
+from cases._math import BIG, INF, NAN, renamed
 from table import T, V, case, legacy, pir
 
 import paddle
@@ -57,6 +57,14 @@ pir("mean/int64", "mean", V([[-7, 2], [16777217, 16777217]]), [1], False)
 pir("any/numbers", "any", V([[0.0, 0.5], [0.0, 0.0]]), [1], False)
 pir("mean_all", "mean_all", T([-1, 3]))
 case("logsumexp/far", lambda x: x.logsumexp(1), x=V([[500.0, 499.0], [-500.0, -INF]]))
+for name in ["amax", "amin"]:
+    legacy(
+        f"{name}/short_name",
+        f"reduce_{name}",
+        X=T([2, 3]),
+        dim=[1],
+        edit_after=renamed(f"reduce_{name}", name),
+    )
 legacy("mean/whole", "mean", X=T([-1, 3]))
 legacy("logsumexp/defaults", "logsumexp", X=T([2, 3]))
 legacy("reduce_sum/defaults", "reduce_sum", X=T([2, 3]))

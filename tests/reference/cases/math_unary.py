@@ -123,8 +123,24 @@ for name in [
 legacy("hard_swish/fixed", "hard_swish", X=WIDE, threshold=4.0, scale=5.0, offset=1.0)
 legacy("relu6/fixed", "relu6", X=WIDE, threshold=2.0)
 legacy("swish/fixed", "swish", X=WIDE, beta=2.0)
-for name in ["hard_swish", "relu6", "swish"]:
-    legacy(f"{name}/paddle_2.3", name, X=WIDE, edit=written_by(2003002))
+# Paddle 2.3 honoured them. No installed release does, so its formulas stand in.
+ONCE_ADJUSTABLE = {
+    "hard_swish": (
+        {"threshold": 4.0, "scale": 5.0, "offset": 1.0},
+        lambda x: (x + 1).clip(0, 4) * x / 5,
+    ),
+    "relu6": ({"threshold": 2.0}, lambda x: x.clip(0, 2)),
+    "swish": ({"beta": 2.0}, lambda x: x * F.sigmoid(2 * x)),
+}
+for name, (attributes, formula) in ONCE_ADJUSTABLE.items():
+    case(
+        f"{name}/paddle_2.3",
+        lambda x, name=name, attributes=attributes: append(name, X=x, **attributes),
+        x=WIDE,
+        only="legacy",
+        edit_after=written_by(2003002),
+        computed_by=formula,
+    )
 
 case(
     "hardswish/nodes",
