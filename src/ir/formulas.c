@@ -40,6 +40,14 @@ double unit_roundoff(DType dtype)
     return dtype == F64 ? 0x1p-53 : 0x1p-24;
 }
 
+/* Adding a whole half would round the float just under 0.5 up. */
+Value *rounded_half_away(Builder *b, Value *x)
+{
+    Value *wide = widened(b, x);
+    Value *raised = plus(b, absolute(b, wide), 0.5 - unit_roundoff(wide->dtype) / 2);
+    return cast(b, mul(b, unary(b, OP_Sign, wide), unary(b, OP_Floor, raised)), x->dtype);
+}
+
 Value *polynomial(Builder *b, Value *x, Floats coefficients)
 {
     Value *sum = times(b, x, coefficients.v[0]);

@@ -17,6 +17,8 @@ Value *widened(Builder *b, Value *x);
 /* The distance from 1 down to the next smaller number of a float type. */
 double unit_roundoff(DType dtype);
 
+Value *rounded_half_away(Builder *b, Value *x); /* from zero, unlike Round */
+
 /* By Horner's rule, from the coefficient of the highest power. */
 Value *polynomial(Builder *b, Value *x, Floats coefficients);
 /* exp(x) - 1 and log(1 + x), which keep their precision near 0. */

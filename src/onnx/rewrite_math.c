@@ -245,6 +245,15 @@ static Values rewrite_gemm(Builder *b, const Node *node, int opset)
     return one_value(b, emit(b, OP_Gemm, VALUES(x, node->inputs.v[1], zero), node->attrs));
 }
 
+/* The nodes are right, and nothing else in ONNX draws random numbers. */
+static Values warn_of_missing_generator(Builder *b, const Node *node, int opset)
+{
+    if (opset >= 22)
+        warn_user(b->ctx, CODE_RUN_TIME_LIMIT, "ONNX Runtime can run %s only up to opset 21",
+                  operator_name(node->op));
+    return NO_VALUES;
+}
+
 const Rewrite math_rewrites[] = {
     {OP_Where, 9, rewrite_where},
     {OP_IsNaN, 9, rewrite_is_nan},
@@ -292,5 +301,10 @@ const Rewrite math_rewrites[] = {
     {OP_Softsign, EVERY_OPSET, rewrite_function},
     {OP_Tan, EVERY_OPSET, rewrite_function},
     {OP_ThresholdedRelu, EVERY_OPSET, rewrite_function},
+    {OP_Multinomial, EVERY_OPSET, warn_of_missing_generator},
+    {OP_RandomNormal, EVERY_OPSET, warn_of_missing_generator},
+    {OP_RandomNormalLike, EVERY_OPSET, warn_of_missing_generator},
+    {OP_RandomUniform, EVERY_OPSET, warn_of_missing_generator},
+    {OP_RandomUniformLike, EVERY_OPSET, warn_of_missing_generator},
     {0},
 };

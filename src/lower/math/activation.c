@@ -119,12 +119,15 @@ static void lower_tanh_shrink(Builder *b, const Op *op)
     result(b, op, 0, sub(b, x, unary(b, OP_Tanh, x)));
 }
 
-/* Unlike ONNX's Shrink, Paddle keeps an element that lies on the threshold. */
+/* From Paddle 3.2, and unlike in ONNX's Shrink, an element on the threshold is kept. */
 static void lower_hardshrink(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
-    Value *is_small = is_below(b, absolute(b, x), arg_float(b, op, "threshold", 0.5));
-    result(b, op, 0, where(b, is_small, scalar_like(b, x, 0), x));
+    double threshold = arg_float(b, op, "threshold", 0.5);
+    if (written_before(b, 3, 2))
+        activate(b, op, OP_Shrink, ATTRS(attr_float("lambd", threshold)));
+    else
+        result(b, op, 0, where(b, is_below(b, absolute(b, x), threshold), scalar_like(b, x, 0), x));
 }
 
 static void lower_softshrink(Builder *b, const Op *op)

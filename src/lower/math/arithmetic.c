@@ -11,6 +11,22 @@ static void lower_binary(Builder *b, const Op *op)
     result(b, op, 0, cast(b, z, dtype));
 }
 
+/* Some builds of ONNX Runtime misorder int64 from 2^31 on in Min, Max and Clip. Sizes stay below.
+ */
+Value *extreme(Builder *b, OnnxOp op, Value *x, Value *y)
+{
+    bool are_sizes = (x->elements || x->contents) && (y->elements || y->contents);
+    if (x->dtype != I64 || are_sizes)
+        return binary(b, op, x, y);
+    return where(b, op == OP_Max ? greater(b, x, y) : less(b, x, y), x, y);
+}
+
+static void lower_extreme(Builder *b, const Op *op)
+{
+    Operands pair = operands(b, op);
+    result(b, op, 0, extreme(b, variant(b), pair.x, pair.y));
+}
+
 static void lower_pow(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
@@ -23,8 +39,6 @@ static void lower_add_n(Builder *b, const Op *op)
     REQUIRE(b, terms.n > 0, "there is nothing to add");
     Value *sum = NULL;
     for (int i = 0; i < terms.n; i++) {
-        if (terms.v[i]->is_sequence)
-            REFUSE(b, "tensor arrays cannot be added");
         /* Paddle passes over an empty term. */
         if (!sum || element_count(sum) == 0)
             sum = terms.v[i];
@@ -178,7 +192,7 @@ static void lower_lerp(Builder *b, const Op *op)
 #define ELEMENTWISE(function, pir_name, legacy_name, choice)                                       \
     {                                                                                              \
         function, .pir = pir_name "(x, y)", .legacy = "elementwise_" legacy_name "(x, y)",         \
-                  .ignore = ONEDNN_SCALES, .variant = (choice)                                     \
+                  .variant = (choice)                                                              \
     }
 
 const Lowering arithmetic_lowerings[] = {
@@ -186,8 +200,8 @@ const Lowering arithmetic_lowerings[] = {
     ELEMENTWISE(lower_binary, "subtract", "sub", OP_Sub),
     ELEMENTWISE(lower_binary, "multiply", "mul", OP_Mul),
     ELEMENTWISE(lower_binary, "divide", "div", OP_Div),
-    ELEMENTWISE(lower_binary, "maximum", "max", OP_Max),
-    ELEMENTWISE(lower_binary, "minimum", "min", OP_Min),
+    ELEMENTWISE(lower_extreme, "maximum", "max", OP_Max),
+    ELEMENTWISE(lower_extreme, "minimum", "min", OP_Min),
     ELEMENTWISE(lower_binary, "elementwise_pow", "pow", OP_Pow),
     ELEMENTWISE(lower_remainder, "remainder", "mod", 0),
     ELEMENTWISE(lower_floor_divide, "floor_divide", "floordiv", 0),

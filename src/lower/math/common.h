@@ -5,11 +5,6 @@
 #include "ir/formulas.h"
 #include "lower/lowering.h"
 
-/* Settings of oneDNN's int8 kernels, which exporters copy into float models. */
-#define ONEDNN_SCALES                                                                              \
-    "Scale_x Scale_y Scale_out Scale_in Scale_weights scale_x scale_y scale_out scale_in "         \
-    "scale_weights force_fp32_output x_data_format y_data_format"
-
 /* Whether an older Paddle wrote the program. Where kernels changed, we follow the writer's. */
 bool written_before(const Builder *b, int major, int minor);
 
@@ -29,6 +24,8 @@ Operands operands(Builder *b, const Op *op);
 /* `y` with trailing axes added, so that its first axis meets the legacy `axis` of a longer `x`. */
 Value *aligned(Builder *b, const Op *op, Value *y, int y_rank, int x_rank);
 
+/* `op` is Min or Max. */
+Value *extreme(Builder *b, OnnxOp op, Value *x, Value *y);
 Value *angle_of(Builder *b, Value *y, Value *x); /* atan2 */
 /* Reduces booleans by `op`, Or or And. */
 Value *any_or_all(Builder *b, OnnxOp op, Value *x, Ints axes, bool keep_dims);

@@ -1,6 +1,5 @@
 /* Comparisons, logic, bits and selection. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "lower/math/common.h"
 
@@ -86,23 +85,14 @@ static void lower_contains(Builder *b, const Op *op)
     result(b, op, 0, found);
 }
 
-/* A legacy program writes a tolerance as text. */
-static Value *tolerance(Builder *b, const Op *op, const char *name, DType dtype, double fallback)
-{
-    const Attribute *attribute = arg_attribute(b, op, name);
-    if (attribute && attribute->kind == ATTRIBUTE_STRINGS)
-        return scalar(b, dtype, strtod(arg_string(b, op, name, ""), NULL));
-    return arg_scalar(b, op, name, dtype, fallback);
-}
-
 static void lower_isclose(Builder *b, const Op *op)
 {
     Operands pair = operands(b, op);
     DType dtype = pair.x->dtype == F64 || !is_float(pair.x->dtype) ? F64 : F32;
     Value *x = cast(b, pair.x, dtype);
     Value *y = cast(b, pair.y, dtype);
-    Value *relative = mul(b, tolerance(b, op, "rtol", dtype, 1e-5), absolute(b, y));
-    Value *allowed = add(b, relative, tolerance(b, op, "atol", dtype, 1e-8));
+    Value *relative = mul(b, arg_scalar(b, op, "rtol", dtype, 1e-5), absolute(b, y));
+    Value *allowed = add(b, relative, arg_scalar(b, op, "atol", dtype, 1e-8));
     Value *close = logical_or(b, equal(b, x, y), less_equal(b, absolute(b, sub(b, x, y)), allowed));
     if (arg_bool(b, op, "equal_nan", false))
         close = logical_or(b, close, logical_and(b, unary(b, OP_IsNaN, x), unary(b, OP_IsNaN, y)));

@@ -215,6 +215,7 @@ static void lower_each_part(Builder *b, const Op *op)
     for (int i = 0; i < outputs.n; i++) {
         Value *first = results[0].v[i];
         bool has_parts = is_complex(outputs.v[i]->dtype);
+        REQUIRE(b, has_parts || !is_float(first->dtype), "a complex result is declared as real");
         bind_var(b, outputs.v[i], has_parts ? joined(b, first, results[1].v[i]) : first);
     }
 }
@@ -222,8 +223,7 @@ static void lower_each_part(Builder *b, const Op *op)
 #define ARITHMETIC(pir_name, legacy_name, choice)                                                  \
     {                                                                                              \
         lower_arithmetic, .pir = pir_name "(x, y)", .legacy = "elementwise_" legacy_name "(x, y)", \
-                          .ignore = ONEDNN_SCALES " axis", .variant = (choice),                    \
-                          .for_complex = true                                                      \
+                          .ignore = "axis", .variant = (choice), .for_complex = true               \
     }
 
 const Lowering complex_lowerings[] = {
@@ -246,11 +246,11 @@ const Lowering complex_lowerings[] = {
     {lower_full, .pir = "full()",
      .legacy = "fill_constant(" SHAPE_SPELLINGS ", value=ValueTensor|value)", .for_complex = true},
     {lower_each_part,
-     .pir = "assign|concat|expand|flatten|flip|frame|gather|index_select|mean|numel|overlap_add|"
+     .pir = "assign|concat|expand|flatten|flip|frame|gather|index_select|mean|numel|"
             "pad3d|reshape|roll|shape|shape64|slice|split|split_with_num|squeeze|stack|"
             "strided_slice|sum|tile|transpose|unsqueeze|unstack|where()",
      .legacy = "assign|concat|expand_v2|flatten_contiguous_range|flip|frame|gather|index_select|"
-               "overlap_add|pad3d|reduce_mean|reduce_sum|reshape2|roll|shape|size|slice|split|"
+               "pad3d|reduce_mean|reduce_sum|reshape2|roll|shape|size|slice|split|"
                "squeeze2|stack|strided_slice|tile|transpose2|unsqueeze2|unstack|where()",
      .for_complex = true},
     {0},

@@ -1,6 +1,4 @@
 /* Operators that make tensors from numbers. */
-#include <stdlib.h>
-
 #include "lower/math/common.h"
 
 Value *new_shape(Builder *b, const Op *op)
@@ -20,27 +18,11 @@ Value *new_shape(Builder *b, const Op *op)
                  slice_axis(b, shape, 0, axis + 1, INT64_MAX));
 }
 
-/* A legacy program also has the number as text, which is more exact than its float32. */
-static Value *fill_value(Builder *b, const Op *op, DType dtype)
-{
-    Value *value = arg_scalar(b, op, "value", dtype, 0);
-    const char *text = arg_string(b, op, "str_value", "");
-    if (!*text || arg_var(b, op, "value"))
-        return value;
-    char *end;
-    int64_t whole = strtoll(text, &end, 10);
-    if (!*end && dtype == I64)
-        return int_scalar(b, whole);
-    double number = strtod(text, &end);
-    REQUIRE(b, !*end, "str_value is not a number");
-    return scalar(b, dtype, number);
-}
-
 /* Paddle leaves `empty` tensors unset, so zeros will do. */
 static void lower_full(Builder *b, const Op *op)
 {
     DType dtype = arg_dtype(b, op, "dtype", F32);
-    result(b, op, 0, full(b, new_shape(b, op), fill_value(b, op, dtype)));
+    result(b, op, 0, full(b, new_shape(b, op), arg_scalar(b, op, "value", dtype, 0)));
 }
 
 static void lower_full_like(Builder *b, const Op *op)
@@ -115,12 +97,12 @@ static void lower_eye(Builder *b, const Op *op)
 
 const Lowering creation_lowerings[] = {
     {lower_full, .pir = "full|full_(output)",
-     .legacy = "fill_constant|empty(" SHAPE_SPELLINGS ", value=ValueTensor|value)",
-     .ignore = "output place_type"},
+     .legacy = "fill_constant|empty(" SHAPE_SPELLINGS ", value=ValueTensor|str_value|value)",
+     .ignore = "output"},
     {lower_full, .pir = "full_with_tensor(value, shape)"},
     {lower_full, .pir = "empty(shape)"},
     {lower_full, .pir = "full_batch_size_like(input)",
-     .legacy = "fill_constant_batch_size_like(input)"},
+     .legacy = "fill_constant_batch_size_like(input, value=str_value|value)"},
     {lower_full_like, .pir = "full_like|empty_like(x, value)",
      .legacy = "fill_any_like|fill_zeros_like(x)"},
     {lower_full_int_array, .pir = "full_int_array()"},

@@ -6,12 +6,21 @@ static Value *transposed_if(Builder *b, Value *x, bool is_asked)
     return is_asked && x->rank > 1 ? swap_axes(b, x, -2, -1) : x;
 }
 
+/* ONNX Runtime's optimiser gets it wrong when it merges a Transpose into a product with a vector,
+ * so that vector becomes a matrix. */
+static Value *product_of(Builder *b, Value *x, Value *y)
+{
+    if (y->rank == 1 && made_by(x, OP_Transpose))
+        return squeeze(b, matmul(b, x, unsqueeze(b, y, INTS(1))), INTS(-1));
+    return matmul(b, x, y);
+}
+
 static void lower_matmul(Builder *b, const Op *op)
 {
     Operands pair = operands(b, op);
     Value *x = transposed_if(b, pair.x, arg_bool(b, op, "transpose_x", false));
     Value *y = transposed_if(b, pair.y, arg_bool(b, op, "transpose_y", false));
-    result(b, op, 0, matmul(b, x, y));
+    result(b, op, 0, product_of(b, x, y));
 }
 
 /* The first matmul scales its result, and transposing makes a matrix of a vector. */
@@ -24,7 +33,7 @@ static void lower_legacy_matmul(Builder *b, const Op *op)
         REFUSE(b, "head_number is not 1");
     Value *x = turns_x && pair.x->rank == 1 ? unsqueeze(b, pair.x, INTS(0)) : pair.x;
     Value *y = turns_y && pair.y->rank == 1 ? unsqueeze(b, pair.y, INTS(1)) : pair.y;
-    Value *product = matmul(b, transposed_if(b, x, turns_x), transposed_if(b, y, turns_y));
+    Value *product = product_of(b, transposed_if(b, x, turns_x), transposed_if(b, y, turns_y));
     result(b, op, 0, times(b, product, arg_float(b, op, "alpha", 1)));
 }
 
@@ -140,7 +149,11 @@ static void lower_trace(Builder *b, const Op *op)
     int rows = axis_index(b, arg_int(b, op, "axis1", 0), x->rank);
     int columns = axis_index(b, arg_int(b, op, "axis2", 1), x->rank);
     REQUIRE(b, rows != columns, "axis1 and axis2 are the same");
-    Value *wanted = add(b, positions_along(b, x, rows), arg_scalar(b, op, "offset", I64, 0));
+    Value *offset = arg_scalar(b, op, "offset", I64, 0);
+    /* Before Paddle 3.1, the earlier axis always counts the rows. */
+    if (rows > columns && written_before(b, 3, 1))
+        offset = negated(b, offset);
+    Value *wanted = add(b, positions_along(b, x, rows), offset);
     Value *diagonal =
         where(b, equal(b, wanted, positions_along(b, x, columns)), x, scalar_like(b, x, 0));
     result(b, op, 0, reduce(b, OP_ReduceSum, diagonal, INTS(rows, columns), false));
@@ -187,9 +200,9 @@ const Lowering matrix_lowerings[] = {
     {lower_matmul, "bmm(x, y)"},
     {lower_matmul, .pir = "mv(x, y)", .legacy = "mv(y=Vec)"},
     {lower_legacy_matmul, .pir = "legacy_matmul(x, y)",
-     .legacy = "matmul(transpose_x=transpose_X, transpose_y=transpose_Y)", .ignore = ONEDNN_SCALES},
-    {lower_mul, .pir = "matmul_with_flatten(x, y)", .legacy = "mul(x, y)", .ignore = ONEDNN_SCALES},
-    {lower_fc, "fc(input, w, bias)", .ignore = ONEDNN_SCALES},
+     .legacy = "matmul(transpose_x=transpose_X, transpose_y=transpose_Y)"},
+    {lower_mul, .pir = "matmul_with_flatten(x, y)", .legacy = "mul(x, y)"},
+    {lower_fc, "fc(input, w, bias)"},
     {lower_linear, .pir = "linear_v2(input, weight, bias)"},
     {lower_addmm, "addmm(input, x, y, alpha=Alpha|alpha, beta=Beta|beta)"},
     {lower_dot, "dot(x, y)"},

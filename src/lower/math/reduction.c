@@ -68,7 +68,7 @@ static Ints reduced_axes(Builder *b, Ints given, const Value *x)
     return axes;
 }
 
-static void reduce_as_asked(Builder *b, const Op *op, Reducer reducer, Value *x)
+static Value *reduced_as_asked(Builder *b, const Op *op, Reducer reducer, Value *x)
 {
     bool keep_dims = arg_bool(b, op, "keepdim", false);
     bool lacks_axis = is_legacy(op) && !has_arg(b, op, "axis") && !arg_attribute(b, op, "axis");
@@ -76,15 +76,13 @@ static void reduce_as_asked(Builder *b, const Op *op, Reducer reducer, Value *x)
     Ints known = NO_INTS;
     if (arg_bool(b, op, "reduce_all", false) || element_count(axes) == 0 ||
         known_ints(b, axes, &known))
-        x = reducer(b, variant(b), x, reduced_axes(b, known, x), keep_dims);
-    else
-        x = reduce_at_run_time(b, reducer, x, axes, keep_dims);
-    result(b, op, 0, x);
+        return reducer(b, variant(b), x, reduced_axes(b, known, x), keep_dims);
+    return reduce_at_run_time(b, reducer, x, axes, keep_dims);
 }
 
 static void lower_reduce(Builder *b, const Op *op)
 {
-    reduce_as_asked(b, op, reduce, arg(b, op, "x"));
+    result(b, op, 0, reduced_as_asked(b, op, reduce, arg(b, op, "x")));
 }
 
 /* Whether int32 sums to int64 depends on the release, so the file's word counts. */
@@ -92,7 +90,7 @@ static void lower_sum(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     DType usual = x->dtype == BOOL ? I64 : x->dtype == I32 ? declared_dtype(b, op, I64) : x->dtype;
-    reduce_as_asked(b, op, reduce, cast(b, x, arg_dtype(b, op, "dtype", usual)));
+    result(b, op, 0, reduced_as_asked(b, op, reduce, cast(b, x, arg_dtype(b, op, "dtype", usual))));
 }
 
 Value *any_or_all(Builder *b, OnnxOp op, Value *x, Ints axes, bool keep_dims)
@@ -104,7 +102,15 @@ Value *any_or_all(Builder *b, OnnxOp op, Value *x, Ints axes, bool keep_dims)
 
 static void lower_any_or_all(Builder *b, const Op *op)
 {
-    reduce_as_asked(b, op, any_or_all, cast(b, arg(b, op, "x"), BOOL));
+    result(b, op, 0, reduced_as_asked(b, op, any_or_all, cast(b, arg(b, op, "x"), BOOL)));
+}
+
+/* Paddle 3 averages integers in float32. */
+static void lower_mean(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    Value *summed = is_legacy(op) ? x : float_arg(b, op, "x");
+    result(b, op, 0, cast(b, reduced_as_asked(b, op, reduce, summed), x->dtype));
 }
 
 static void lower_mean_all(Builder *b, const Op *op)
@@ -135,7 +141,7 @@ static Value *euclidean_norm(Builder *b, OnnxOp op, Value *x, Ints axes, bool ke
 
 static void lower_frobenius_norm(Builder *b, const Op *op)
 {
-    reduce_as_asked(b, op, euclidean_norm, arg(b, op, "x"));
+    result(b, op, 0, reduced_as_asked(b, op, euclidean_norm, arg(b, op, "x")));
 }
 
 static void lower_p_norm(Builder *b, const Op *op)
@@ -218,7 +224,7 @@ static void lower_cumulative(Builder *b, const Op *op)
 
 const Lowering reduction_lowerings[] = {
     REDUCTION(lower_sum, "sum(x, axis)", "reduce_sum", OP_ReduceSum),
-    REDUCTION(lower_reduce, "mean(x, axis)", "reduce_mean", OP_ReduceMean),
+    REDUCTION(lower_mean, "mean(x, axis)", "reduce_mean", OP_ReduceMean),
     REDUCTION(lower_reduce, "max(x, axis)", "reduce_max", OP_ReduceMax),
     REDUCTION(lower_reduce, "min(x, axis)", "reduce_min", OP_ReduceMin),
     REDUCTION(lower_reduce, "amax(x)", "reduce_amax|amax", OP_ReduceMax),
@@ -233,7 +239,7 @@ const Lowering reduction_lowerings[] = {
     {lower_mean_all, .pir = "mean_all(x)", .legacy = "mean(x)"},
     {lower_p_norm, "p_norm(x)", .ignore = "epsilon"},
     {lower_dist, "dist(x, y)"},
-    {lower_norm, .pir = "norm(x)", .legacy = "norm(x) Out Norm", .ignore = "is_test"},
+    {lower_norm, .pir = "norm(x)", .legacy = "norm(x) Out Norm"},
     {lower_arg_extreme, .pir = "argmax(x, axis)", .legacy = "arg_max(x)", .variant = OP_ArgMax},
     {lower_arg_extreme, .pir = "argmin(x, axis)", .legacy = "arg_min(x)", .variant = OP_ArgMin},
     {lower_cumulative, "cumsum(x, axis)", .variant = OP_Add},

@@ -43,12 +43,6 @@ static void lower_logit(Builder *b, const Op *op)
     result(b, op, 0, unary(b, OP_Log, divide(b, p, number_minus(b, 1, p))));
 }
 
-/* The floor of the magnitude plus `offset`, with the sign of `x`. */
-static Value *floor_of_magnitude(Builder *b, Value *x, double offset)
-{
-    return mul(b, unary(b, OP_Sign, x), unary(b, OP_Floor, plus(b, absolute(b, x), offset)));
-}
-
 static void lower_whole_number(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
@@ -57,17 +51,13 @@ static void lower_whole_number(Builder *b, const Op *op)
     else if (variant(b))
         x = unary(b, variant(b), x);
     else
-        x = floor_of_magnitude(b, x, 0);
+        x = mul(b, unary(b, OP_Sign, x), unary(b, OP_Floor, absolute(b, x)));
     result(b, op, 0, x);
 }
 
-/* Halves went away from zero until Paddle 3.1. Adding just under a half finds them exactly. */
 static Value *nearest_whole(Builder *b, Value *x)
 {
-    if (!written_before(b, 3, 1))
-        return unary(b, OP_Round, x);
-    Value *wide = widened(b, x);
-    return cast(b, floor_of_magnitude(b, wide, 0.5 - unit_roundoff(wide->dtype) / 2), x->dtype);
+    return written_before(b, 3, 1) ? rounded_half_away(b, x) : unary(b, OP_Round, x);
 }
 
 static void lower_round(Builder *b, const Op *op)
@@ -119,7 +109,10 @@ static void lower_clip(Builder *b, const Op *op)
     Value *x = arg(b, op, "x");
     Value *low = arg_scalar(b, op, "min", x->dtype, dtype_lowest(x->dtype));
     Value *high = arg_scalar(b, op, "max", x->dtype, dtype_highest(x->dtype));
-    result(b, op, 0, clip(b, x, low, high));
+    if (x->dtype == I64)
+        result(b, op, 0, extreme(b, OP_Min, extreme(b, OP_Max, x, low), high));
+    else
+        result(b, op, 0, clip(b, x, low, high));
 }
 
 const Lowering unary_lowerings[] = {

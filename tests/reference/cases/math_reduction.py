@@ -44,6 +44,11 @@ case("sum/large", lambda x: paddle.sum(x), x=V([2**40 + 1, 16777217, -3]))
 case("sum/int32/large", lambda x: paddle.sum(x), x=V([2**31 - 1, 2**31 - 1], "int32"))
 case("sum/float16", lambda x: paddle.sum(x, 1), x=T([2, 9], "float16"), only="pir")
 case("max/large", lambda x: [x.max(), x.min()], x=V([BIG, BIG - 1, -BIG, 2**31 + 1]))
+case(
+    "max/past_int32",
+    lambda x: [x.max(), x.min(), x.argmax(), x.max(0), x.min(1)],
+    x=V([[2, 2**31 + 1, 3, 4], [2**31 + 5, 7, 2**31, 1]] * 2),
+)
 case("max/infinite", lambda x: [x.max(1), x.min(1)], x=V([[-INF, -INF], [INF, 1.0]]))
 for name in ["sum", "prod", "all", "any"]:
     case(
@@ -89,7 +94,7 @@ for p in (0, 1, 2, 3, 0.5, -1, INF, -INF):
         )
     case(f"dist/{p}", lambda x, y, p=p: paddle.dist(x, y, p), x=T([-1, 3]), y=T([3]))
 legacy("p_norm/defaults", "p_norm", X=T([-1, 3], "float64"))
-pir("p_norm/0-D", "p_norm", V(-2.0), 2.0, -1, 1e-12, False, False)
+pir("p_norm/0-D", "p_norm", V(-2.0), 2.0, -1, 1e-12, False, True)
 case("normalize", lambda x: paddle.nn.functional.normalize(x), x=T([-1, 3]))
 pir("frobenius_norm", "frobenius_norm", T([-1, 2, 3]), [1, 2], True, False)
 legacy("frobenius_norm/legacy", "frobenius_norm", X=T([-1, 2, 3]), dim=[-2, -1])

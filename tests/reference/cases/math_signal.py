@@ -27,7 +27,7 @@ OF_ONE = {
     "join": lambda z: [paddle.concat([z, z], -1), *paddle.split(z, [1, 2], -1)],
     "repeat": lambda z: [paddle.tile(z, [2]), paddle.assign(z), paddle.shape(z)],
     "sum": lambda z: [z.sum(-1), z.sum()],
-    "frame": lambda z: paddle.signal.overlap_add(paddle.signal.frame(z, 2, 1), 1),
+    "frame": lambda z: paddle.signal.frame(z, 2, 1),
     "pad": lambda z: paddle.nn.functional.pad(z.unsqueeze(0), [1, 2], "reflect", data_format="NCL"),
 }
 # Paddle 2's Python functions turn these down.

@@ -184,7 +184,7 @@ for dtype in ["float32", "float64", "int32", "int64"]:
         high=V([2], dtype),
         only="pir" if dtype == "int64" else None,
     )
-case("clip/large", lambda x: paddle.clip(x, min=0), x=V([BIG, -BIG, 2**31 + 1]))
+case("clip/large", lambda x: paddle.clip(x, min=0), x=V([2**31 + 1, BIG, -BIG, 3]))
 case("clip/special", lambda x: paddle.clip(x, min=0.0), x=V([INF, -INF, 1.0]))
 case("clip/0-D", lambda x, c: paddle.clip(x, c, 1.0), x=T([]), c=const(V([0.5])))
 
