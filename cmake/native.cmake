@@ -30,6 +30,11 @@ if(P2O_TESTS)
     foreach(name IN LISTS programs)
         add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
     endforeach()
+    add_test(NAME example
+             COMMAND convert examples/model/shapes.json examples/model/shapes.pdiparams
+                     "${PROJECT_BINARY_DIR}/example.onnx"
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "\"diagnostics\":\\[\\],\"opset\":17")
     add_test(NAME public_symbols
              COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DLIBRARY=$<TARGET_FILE:p2o>"
                      -P "${PROJECT_SOURCE_DIR}/tests/unit/public_symbols.cmake")
