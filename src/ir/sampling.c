@@ -191,9 +191,9 @@ static Value *grid_pixels(Builder *b, Value *coordinates, Value *size, GridSampl
     return how.outside == OUTSIDE_ZEROS ? pixels : between_0_and(b, pixels, last);
 }
 
-static Value *nearest_pixels(Builder *b, Value *pixels, bool halves_to_even)
+static Value *nearest_pixels(Builder *b, Value *pixels, bool halves_away_from_zero)
 {
-    if (halves_to_even)
+    if (!halves_away_from_zero)
         return unary(b, OP_Round, pixels);
     double under_half = 0.5 - (pixels->dtype == F64 ? DBL_EPSILON : FLT_EPSILON) / 4;
     Value *magnitude = unary(b, OP_Floor, plus(b, unary(b, OP_Abs, pixels), under_half));
@@ -204,6 +204,7 @@ static Value *nearest_pixels(Builder *b, Value *pixels, bool halves_to_even)
 Value *sample_by_gathers(Builder *b, Value *image, Value *grid, GridSampling how)
 {
     int rank = image->rank;
+    grid = cast(b, grid, grid->dtype == F64 ? F64 : F32);
     Value *rows = along_axis(b, iota(b, size_of(b, image, 0)), 0, rank - 1);
     Value *weights = NULL;
     for (int axis = 2; axis < rank; axis++) {
@@ -211,13 +212,17 @@ Value *sample_by_gathers(Builder *b, Value *image, Value *grid, GridSampling how
         Value *pixels = grid_pixels(b, pick(b, grid, -1, rank - 1 - axis), size, how);
         Value *taps;
         if (how.interpolation == NEAREST) {
-            taps = nearest_pixels(b, pixels, how.halves_to_even);
+            taps = nearest_pixels(b, pixels, how.halves_away_from_zero);
         } else {
             Value *both = float_vector(b, grid->dtype, FLOATS(0, 1));
             taps = add(b, unary(b, OP_Floor, pixels), along_axis(b, both, 0, rank + axis - 2));
         }
-        Value *inside = between_0_and(b, taps, plus(b, size, -1));
+        Value *last = plus(b, size, -1);
+        Value *inside = between_0_and(b, taps, last);
         Value *overshoot = unary(b, OP_Abs, sub(b, taps, inside));
+        if (how.ends_at_centers)
+            overshoot =
+                unary(b, OP_Ceil, unary(b, OP_Abs, sub(b, pixels, between_0_and(b, pixels, last))));
         Value *weight = at_least(b, number_minus(b, 1, overshoot), 0);
         if (how.interpolation != NEAREST)
             weight = mul(b, weight, number_minus(b, 1, unary(b, OP_Abs, sub(b, pixels, taps))));
@@ -226,7 +231,8 @@ Value *sample_by_gathers(Builder *b, Value *image, Value *grid, GridSampling how
     }
     Value *table =
         emit(b, OP_Flatten, VALUES(move_axis(b, image, 1, -1)), ATTRS(attr_int("axis", rank - 1)));
-    Value *terms = mul(b, gather(b, table, rows, 0), unsqueeze(b, weights, INTS(weights->rank)));
+    weights = unsqueeze(b, cast(b, weights, image->dtype), INTS(weights->rank));
+    Value *terms = mul(b, gather(b, table, rows, 0), weights);
     Value *sum = reduce(b, OP_ReduceSum, terms, ints_range(b->ctx, 0, terms->rank - rank), false);
     return move_axis(b, sum, -1, 1);
 }

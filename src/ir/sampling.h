@@ -45,7 +45,9 @@ typedef struct {
     Interpolation interpolation; /* not CUBIC */
     Outside outside;
     bool align_corners;
-    bool halves_to_even; /* or else away from zero */
+    /* For NEAREST */
+    bool halves_away_from_zero; /* or else to even */
+    bool ends_at_centers;       /* the outer half of a border pixel is outside the image */
 } GridSampling;
 
 Value *sample_by_gathers(Builder *b, Value *image, Value *grid, GridSampling how);

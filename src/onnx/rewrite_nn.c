@@ -48,6 +48,14 @@ static Values instance_norm(Builder *b, const Node *node, int opset)
     return one_value(b, scale_and_shift(b, y, input_of(node, 1), input_of(node, 2), 1));
 }
 
+static Values prelu(Builder *b, const Node *node, int opset)
+{
+    if (!would_lose_precision(node, opset))
+        return NO_VALUES;
+    Value *x = input_of(node, 0);
+    return one_value(b, where(b, with_number(b, OP_Less, x, 0), mul(b, x, input_of(node, 1)), x));
+}
+
 static Values global_pool(Builder *b, const Node *node, int opset)
 {
     if (!would_lose_precision(node, opset))
@@ -142,6 +150,7 @@ const Rewrite nn_rewrites[] = {
     {OP_LogSoftmax, 13, softmax_on_last_axis},
     {OP_LayerNormalization, 17, layer_norm},
     {OP_InstanceNormalization, EVERY_OPSET, instance_norm},
+    {OP_PRelu, EVERY_OPSET, prelu},
     {OP_GlobalAveragePool, EVERY_OPSET, global_pool},
     {OP_GlobalMaxPool, EVERY_OPSET, global_pool},
     {OP_AveragePool, EVERY_OPSET, pool},

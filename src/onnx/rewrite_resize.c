@@ -77,7 +77,7 @@ static Values resize(Builder *b, const Node *node, int opset)
 static Values grid_sample(Builder *b, const Node *node, int opset)
 {
     Value *image = input_of(node, 0);
-    GridSampling how = {.interpolation = interpolation_of(node, "linear"), .halves_to_even = true};
+    GridSampling how = {.interpolation = interpolation_of(node, "linear")};
     const char *outside = node_string(node, "padding_mode", "zeros");
     how.align_corners = node_int(node, "align_corners", 0);
     if (how.interpolation == CUBIC)

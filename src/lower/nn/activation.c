@@ -150,6 +150,6 @@ const Lowering nn_activation_lowerings[] = {
     {lower_prelu, .both = "prelu(x, alpha)"},
     {lower_maxout, .both = "maxout(x)"},
     {lower_flash_attn, .pir = "flash_attn(q, k, v, fixed_seed_offset, attn_mask)",
-     .ignore = "fixed_seed_offset return_softmax rng_name"},
+     .legacy = "flash_attn() out", .ignore = "fixed_seed_offset return_softmax rng_name"},
     {0},
 };

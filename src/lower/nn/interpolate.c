@@ -188,13 +188,16 @@ static void lower_grid_sample(Builder *b, const Op *op)
     GridSampling how = {.align_corners = arg_bool(b, op, "align_corners", true)};
     how.interpolation = arg_choice(b, op, "mode", "bilinear|nearest") ? NEAREST : LINEAR;
     how.outside = (Outside)arg_choice(b, op, "padding_mode", "zeros|border|reflection");
-    if (how.interpolation == NEAREST) {
+    /* Paddle 2 finds the nearest pixel by other rules than Paddle 3 and ONNX. */
+    if (how.interpolation == NEAREST && is_legacy(op) && program_of(b)->version < 3000000) {
+        how.halves_away_from_zero = true;
+        how.ends_at_centers = image->rank == 5;
         result(b, op, 0, sample_by_gathers(b, image, grid, how));
         return;
     }
-    Attrs attrs =
-        ATTRS(attr_string("mode", "linear"), attr_string("padding_mode", paddings[how.outside]),
-              attr_int("align_corners", how.align_corners));
+    Attrs attrs = ATTRS(attr_string("mode", how.interpolation == NEAREST ? "nearest" : "linear"),
+                        attr_string("padding_mode", paddings[how.outside]),
+                        attr_int("align_corners", how.align_corners));
     result(b, op, 0, emit(b, OP_GridSample, VALUES(image, grid), attrs));
 }
 

@@ -102,7 +102,9 @@ static void lower_group_norm(Builder *b, const Op *op)
 {
     Value *x = arg_image(b, op, 0);
     int64_t groups = arg_positive(b, op, "groups", -1);
-    Value *grouped = reshape_to(b, x, INTS(0, groups, -1));
+    /* -1 is ambiguous in an empty batch, as a detector's head may get. */
+    Dim size = dims_product(b, ints_part(dims_of(x), 1, x->rank));
+    Value *grouped = reshape_to(b, x, INTS(0, groups, is_known(size) ? size / groups : -1));
     Value *ones = full(b, VECTOR(b, groups), scalar_like(b, x, 1));
     Value *zeros = full(b, VECTOR(b, groups), scalar_like(b, x, 0));
     Value *y = reshape(b, instance_norm(b, op, grouped, ones, zeros), shape_of(b, x));
@@ -156,10 +158,12 @@ static void lower_data_norm(Builder *b, const Op *op)
     result(b, op, 2, scales);
 }
 
+/* Unlike the other operators, this one takes AnyLayout to mean channels last. */
 static void lower_affine_channel(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
-    int axis = axis_index(b, is_channels_last(b, op) ? -1 : 1, x->rank);
+    bool is_first = same_text(arg_string(b, op, "data_layout", "AnyLayout"), "NCHW");
+    int axis = axis_index(b, is_first ? 1 : -1, x->rank);
     result(b, op, 0, with_channel_parameters(b, op, x, axis));
 }
 
@@ -186,6 +190,7 @@ const Lowering norm_lowerings[] = {
     {lower_group_norm, .pir = "group_norm(x, scale, bias)",
      .legacy = "group_norm() Y Mean Variance"},
     {lower_rms_norm, .pir = "rms_norm(x, bias, residual, norm_weight, norm_bias)",
+     .legacy = "rms_norm() out residual_out",
      .ignore = "bias quant_round_type quant_max_bound quant_min_bound"},
     {lower_data_norm, .legacy = "data_norm() Y Means Scales",
      .ignore = "epsilon summary_decay_rate sync_stats data_layout scale_w bias"},

@@ -164,3 +164,5 @@ legacy(
     Filter=T([1, 2, 2, 2]),
     data_format="AnyLayout",
 )
+for function in ("conv2d", UP):
+    conv("empty_batch", function, [(0, 1), 2, 3, 3], [2, 2, 2, 2], only="pir")

@@ -1,7 +1,7 @@
 """Normalizations."""
 
 import paddle.nn.functional as F
-from cases._nn import call
+from cases._nn import call, renamed
 from table import T, V, append, case, legacy, pir, weight
 
 import paddle
@@ -55,6 +55,10 @@ def raw_batch_norm(**slots):
 
 
 case("batch_norm/no_global_stats", raw_batch_norm, **SLOTS, only="legacy", nodes=ONE)
+# Only a GPU build has this operator, which at inference is batch_norm.
+SYNC = renamed("batch_norm", "sync_batch_norm")
+case("sync_batch_norm/plain", raw_batch_norm, **SLOTS, only="legacy", edit_after=SYNC, nodes=ONE)
+batch_norm("sync", [1, 3, 2, 2], only="pir", edit_after=SYNC, nodes=ONE)
 
 call(
     "plain",
@@ -170,6 +174,19 @@ pir(
     out=[0],
     refuses=("unsupported-argument", "quant_scale"),
 )
+legacy(
+    "rms_norm/legacy",
+    "rms_norm",
+    x=T([2, 16]),
+    norm_weight=vector(16),
+    epsilon=1e-6,
+    begin_norm_axis=1,
+    quant_scale=-1.0,
+    quant_round_type=0,
+    quant_max_bound=0.0,
+    quant_min_bound=0.0,
+    only="legacy-3.2",
+)
 
 SUMS = {
     "X": V([[1.0, 2.0, 0.0, 3.0], [0.0, -1.0, 2.0, 0.5]]),
@@ -205,3 +222,18 @@ legacy(
 legacy("lrn/defaults", "lrn", X=T([-1, 6, 2, 1], "float32", (-30, 30)), nodes=ONE)
 legacy("lrn/nhwc", "lrn", X=T([1, 2, 2, 4]), n=3, k=1.5, alpha=0.3, beta=0.6, data_format="NHWC")
 case("local_response_norm", lambda x: F.local_response_norm(x, 3, alpha=0.5), x=T([1, 4, 2, 2]))
+
+batch_norm("empty_batch", [(0, 1), 3, 2, 2], only="pir")
+call(
+    "empty_batch", "layer_norm", {"x": T([(0, 1), 4]), **affine(4)}, normalized_shape=4, only="pir"
+)
+call(
+    "empty_batch", "group_norm", {"x": T([(0, 1), 4, 2, 2]), **affine(4)}, num_groups=2, only="pir"
+)
+call(
+    "fp16",
+    "layer_norm",
+    {"x": T([2, 4], "float32", (-900, 900)), **affine(4)},
+    normalized_shape=4,
+    options={"fp16": True},
+)

@@ -265,3 +265,10 @@ pir(
     [3, 3],
     "NCHW",
 )
+
+EMPTY = [(0, 1), 1, 3, 5]
+pool("empty_batch", "max_pool2d", EMPTY, kernel_size=2, only="pir")
+pool("empty_batch", "avg_pool2d", EMPTY, kernel_size=2, only="pir")
+pool("empty_batch", "adaptive_avg_pool2d", EMPTY, output_size=[2, 3], only="pir")
+pool("global_empty_batch", "adaptive_avg_pool2d", EMPTY, output_size=1, only="pir")
+pool("fp16", "adaptive_avg_pool2d", SIZES, output_size=[2, 3], options={"fp16": True})

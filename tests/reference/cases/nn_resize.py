@@ -258,7 +258,7 @@ call(
     {"x": V([[[[1.0, 2.0, 3.0, 4.0]]]]), "grid": HALVES},
     mode="nearest",
     align_corners=False,
-    only=["legacy", "pir", "pir-3.3"],
+    only=["legacy", "legacy-3.2", "pir", "pir-3.3"],
 )
 call(
     "one_node",
@@ -299,4 +299,26 @@ call(
     "run_time_shape",
     "affine_grid",
     {"theta": T([2, 2, 3]), "out_shape": V([2, 1, 2, 3], [2, 1, 4, 2], dtype="int32")},
+)
+
+for mode in ("nearest", "bilinear"):
+    resize(f"{mode}/empty_batch", [(0, 1), 1, 2, 3], size=[3, 4], mode=mode, only="pir")
+    resize(f"{mode}/fp16", SIZES, scale_factor=2, mode=mode, options={"fp16": True})
+    # Half precision cannot tell these coordinates apart.
+    call(
+        f"{mode}/fp16_wide",
+        "interpolate",
+        {"x": T([1, 1, 1, (700, 5)])},
+        size=[1, 37],
+        mode=mode,
+        options={"fp16": True},
+        only="pir",
+    )
+call(
+    "nearest/fp16_rounding",
+    "interpolate",
+    {"x": T([1, 1, 1, (14, 26)])},
+    size=[1, 46],
+    options={"fp16": True},
+    only="pir",
 )
