@@ -13,6 +13,8 @@ typedef struct Cell {
     int depth;         /* of the region that declares it */
     Var *current;      /* the latest value in a home cell */
     int stamp;
+    Vars twins;    /* cells that a PIR branch may have made share its memory */
+    bool is_stale; /* one of those has been written in place */
 } Cell;
 
 /* An input or an output, with the position that Paddle gives it. */

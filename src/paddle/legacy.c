@@ -1,6 +1,7 @@
 /* Reads the protobuf programs of Paddle 1 and 2. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "paddle/attributes.h"
 
 /* The kinds of variable that we tell apart, numbered as in the file. */
@@ -222,6 +223,64 @@ static void read_conditional_block(Reader *r, Op *op)
               (Vars){0});
 }
 
+/* A variable of a `recurrent`'s own block. Its steps have the names of the sequences outside. */
+static Var *step_cell(Reader *r, const Op *op, const char *name)
+{
+    const Scope *scope = &r->scopes[int_attribute(op, "sub_block", 0)];
+    Var *cell = find_cell(r, scope, name);
+    if (cell_of(cell)->depth != scope->depth)
+        fail_damaged(r->draft, "the block of operator %d (recurrent) lacks %s", op->position, name);
+    return cell;
+}
+
+static Var *state_cell(Reader *r, const Op *op, const char *list, int index)
+{
+    const Attribute *names = attribute_named(op, list);
+    if (!names || names->kind != ATTRIBUTE_STRINGS || index >= names->strings.n)
+        fail_damaged(r->draft, "operator %d (recurrent) has too few %s", op->position, list);
+    return step_cell(r, op, names->strings.v[index]);
+}
+
+static Var *spare_cell(Reader *r, const Var *like)
+{
+    return &new_cell(r->draft, (Var){like->name, VAR_TENSOR}, MAX_NESTING + 1)->declared;
+}
+
+static void read_recurrent(Reader *r, Op *op)
+{
+    Ctx *ctx = r->draft->ctx;
+    Vars sequences = slot_named(op->inputs, "inputs");
+    Vars states = slot_named(op->inputs, "initial_states");
+    Vars stacks = slot_named(op->outputs, "outputs");
+    if (!sequences.n)
+        fail_damaged(r->draft, "operator %d (recurrent) has no sequence", op->position);
+    Region body = read_sub_block(r, op);
+    Vars firsts = {0};
+    Vars finals = {0};
+    PUSH(ctx, body.results, sequences.v[0]);
+    for (int i = 0; i < sequences.n + states.n; i++) {
+        int state = i - sequences.n;
+        Var *first = state < 0 ? sequences.v[i] : states.v[state];
+        Var *argument =
+            state < 0 ? step_cell(r, op, first->name) : state_cell(r, op, "ex_states", state);
+        argument->passing = state < 0 ? PASSING_STEP : PASSING_CARRIED;
+        PUSH(ctx, firsts, first);
+        PUSH(ctx, body.arguments, argument);
+        PUSH(ctx, body.results, state < 0 ? argument : state_cell(r, op, "states", state));
+        PUSH(ctx, finals, spare_cell(r, argument));
+    }
+    for (int i = 0; i < stacks.n; i++) {
+        Var *argument = spare_cell(r, stacks.v[i]);
+        argument->passing = PASSING_STACKED;
+        PUSH(ctx, firsts, sequences.v[0]);
+        PUSH(ctx, body.arguments, argument);
+        PUSH(ctx, body.results, step_cell(r, op, stacks.v[i]->name));
+        PUSH(ctx, finals, stacks.v[i]);
+    }
+    PUSH(ctx, op->regions, body);
+    make_flow(r->draft, op, FLOW_LOOP, (Slot){"inputs", {sequences.v, 1}}, firsts, finals);
+}
+
 static bool has_cell(Slots slots, const Var *cell)
 {
     for (int s = 0; s < slots.n; s++)
@@ -312,6 +371,8 @@ static bool adapt_operator(Reader *r, Region *region, Op *op)
 
     if (same_text(type, "while"))
         read_while(r, op);
+    else if (same_text(type, "recurrent"))
+        read_recurrent(r, op);
     else if (same_text(type, "write_to_array") || same_text(type, "select_output"))
         /* These leave part of what their outputs held before. */
         PUSH(r->draft->ctx, op->inputs, ((Slot){"Previous", slot_named(op->outputs, "Out")}));

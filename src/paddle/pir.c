@@ -60,6 +60,17 @@ static void define_result(Reader *r, Json result, Var *cell)
     define(r, json_member(result, "%"), cells, false);
 }
 
+/* Paddle does not order such a read against the write, so its own result is a matter of chance. */
+static void warn_if_stale(const Reader *r, Cell *cell)
+{
+    if (cell->is_stale)
+        warn_user(r->draft->ctx, CODE_RUN_TIME_LIMIT,
+                  "a branch may make %s share memory with a tensor that is then written in place; "
+                  "Paddle may show that write in both, and ONNX never does",
+                  cell->declared.name);
+    cell->is_stale = false;
+}
+
 static Entry operand_entry(const Reader *r, Json operand)
 {
     int64_t key = json_to_int(json_member(operand, "%"));
@@ -68,6 +79,8 @@ static Entry operand_entry(const Reader *r, Json operand)
     const Entry *entry = map_find(&r->entries, &key, sizeof key);
     if (!entry || entry->block->has_ended)
         fail_damaged(r->draft, "value %lld is read where it is not defined", (long long)key);
+    for (int i = 0; i < entry->cells.n; i++)
+        warn_if_stale(r, cell_of(entry->cells.v[i])->home);
     return *entry;
 }
 
@@ -246,8 +259,23 @@ static void share_storage(const Op *op)
         return;
     Vars targets = slot_at(op->inputs, operand);
     Vars results = slot_at(op->outputs, 0);
-    for (int i = 0; i < targets.n && i < results.n; i++)
-        cell_of(results.v[i])->home = cell_of(targets.v[i])->home;
+    for (int i = 0; i < targets.n && i < results.n; i++) {
+        Cell *home = cell_of(results.v[i])->home = cell_of(targets.v[i])->home;
+        for (; home->twins.n; home->twins.n--)
+            cell_of(home->twins.v[home->twins.n - 1])->is_stale = true;
+    }
+}
+
+/* A branch passes on an outer tensor without copying it. */
+static void note_twins(const Reader *r, Vars yielded, Vars results)
+{
+    for (int i = 0; i < results.n; i++) {
+        Cell *source = cell_of(yielded.v[i])->home;
+        if (source->depth <= r->block->depth && source->declared.kind == VAR_TENSOR) {
+            PUSH(r->draft->ctx, source->twins, results.v[i]);
+            PUSH(r->draft->ctx, cell_of(results.v[i])->twins, &source->declared);
+        }
+    }
 }
 
 static void read_attributes(Reader *r, Op *op, Json attributes)
@@ -286,6 +314,8 @@ static void read_flow(Reader *r, Op *op, Json stored, Flow flow, Namer *namer)
                 op->regions.v[i].results.n == results.n + is_loop;
     if (!fits)
         fail_damaged(r->draft, "operator %d (%s) does not fit its blocks", op->position, op->type);
+    for (int i = 0; i < op->regions.n && !is_loop; i++)
+        note_twins(r, op->regions.v[i].results, results);
     make_flow(r->draft, op, flow, (Slot){NULL, {operands.v, 1}}, (Vars){operands.v + 1, arguments},
               results);
 }

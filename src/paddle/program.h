@@ -17,6 +17,10 @@ typedef struct Op Op;
 
 typedef enum { VAR_TENSOR, VAR_ARRAY, VAR_OTHER } VarKind;
 
+/* What a loop does with one of its values. Only a legacy `recurrent` does more than carry it: it
+ * gives each trip one step of a sequence, or stacks what all trips give. */
+typedef enum { PASSING_CARRIED, PASSING_STEP, PASSING_STACKED } Passing;
+
 /* One value, written once. The type is as the file declares it: right for inputs and weights, and
  * no more than a hint for the rest. */
 typedef struct {
@@ -30,8 +34,9 @@ typedef struct {
     bool is_read;   /* by an operator or as a result, after pruning */
     /* Nothing has written it. Only arrays, and what branches and loops pass on, can be so. */
     bool is_undefined;
-    Op *producer; /* of a loop's arguments too; NULL for inputs and weights */
-    int position; /* among the values that its branch or loop passes on */
+    Op *producer;    /* of a loop's arguments too; NULL for inputs and weights */
+    int position;    /* among the values that its branch or loop passes on */
+    Passing passing; /* of a loop's argument */
 } Var;
 typedef LIST(Var *) Vars;
 
@@ -68,7 +73,7 @@ typedef struct {
 /* Control flow has one form in both dialects, with one output slot for the values passed on.
  * A branch has the input slot (condition), and the regions (then, else), whose results they are.
  * A loop has the input slots (condition, first values), and a region from the values to
- * (next condition, next values). */
+ * (next condition, next values). A `recurrent` has its first sequence for both conditions. */
 typedef enum { FLOW_NONE, FLOW_BRANCH, FLOW_LOOP } Flow;
 
 struct Op {

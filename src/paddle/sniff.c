@@ -22,6 +22,8 @@ static const struct {
     [FILE_TAR] = {"tar", "a tar archive", unpack_advice},
     [FILE_GZIP] = {"gzip", "a gzip archive", unpack_advice},
     [FILE_ZIP] = {"zip", "a zip archive", unpack_advice},
+    [FILE_OTHER_ARCHIVE] = {"other-archive", "an xz, bzip2, zstd, 7z or RAR archive",
+                            unpack_advice},
     [FILE_EMPTY] = {"empty", "empty", download_advice},
     [FILE_PICKLE] = {"pickle", "a Python pickle, such as a training checkpoint (.pdparams, .pdopt)",
                      "Load it into its network and export that with paddle.jit.save."},
@@ -189,6 +191,11 @@ static FileKind sniff(Bytes head)
         return FILE_GZIP;
     if (begins(head, "PK\x03\x04") || begins(head, "PK\x05\x06"))
         return FILE_ZIP;
+    static const char *const archives[] = {"\3757zXZ", "BZh", "(\xB5/\xFD", "7z\xBC\xAF",
+                                           "Rar!\x1A"};
+    for (int i = 0; i < COUNT_OF(archives); i++)
+        if (begins(head, archives[i]))
+            return FILE_OTHER_ARCHIVE;
     if (is_weights(head))
         return FILE_WEIGHTS;
     if (begins(after(head, 257), "ustar"))

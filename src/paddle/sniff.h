@@ -11,6 +11,7 @@ typedef enum {
     FILE_TAR,
     FILE_GZIP,
     FILE_ZIP,
+    FILE_OTHER_ARCHIVE,
     FILE_EMPTY,
     FILE_PICKLE,
     FILE_GIT_LFS_POINTER,

@@ -133,8 +133,7 @@ static void lower_array_to_tensor(Builder *b, const Op *op)
         return;
     if (axis == rank || arg_int(b, op, "axis", 0) < 0)
         REFUSE(b, "Paddle leaves the items' sizes undefined along this axis");
-    Value *sizes = cast(b, item_sizes(b, array, axis), I32);
-    result(b, op, 1, is_legacy(op) ? sizes : unsqueeze(b, sizes, INTS(1)));
+    result(b, op, 1, cast(b, item_sizes(b, array, axis), I32));
 }
 
 const Lowering array_lowerings[] = {

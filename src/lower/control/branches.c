@@ -103,14 +103,6 @@ static Values merge_sides(Builder *b, Value *condition, Side *sides)
     return merged;
 }
 
-static Value *tensor_value(Builder *b, const Var *var)
-{
-    REQUIRE(b, var->kind == VAR_TENSOR && !var->is_undefined, "%s is not a tensor", var->name);
-    Value *value = value_of(b, var);
-    REQUIRE(b, !value->is_sequence, "%s is not a tensor", var->name);
-    return value;
-}
-
 /* An old conditional_block has no condition, and runs when none of its inputs is empty. */
 static Value *branch_condition(Builder *b, const Op *op)
 {

@@ -115,6 +115,8 @@ static Values lower_trips(Builder *b, const Op *op, Value *condition)
                   &must_retry};
     for (int i = 0; i < firsts.n; i++) {
         Value *first = passed_value(b, firsts.v[i]);
+        if (!state.body->arguments.v[i]->is_read && is_stand_in(b, firsts.v[i], first))
+            first = or_unwritten(b, firsts.v[i], NULL);
         state.carried[i] = (Carried){firsts.v[i], first};
         if (as_array(first))
             state.carried[i].items = item_type(b, as_array(first));
@@ -134,8 +136,7 @@ static void lower_while(Builder *b, const Op *op)
 {
     REQUIRE(b, op->flow == FLOW_LOOP, "it has no block");
     accept_all_arguments(b);
-    Value *condition = passed_value(b, op->inputs.v[0].vars.v[0]);
-    REQUIRE(b, !as_array(condition), "its condition is not a tensor");
+    Value *condition = tensor_value(b, op->inputs.v[0].vars.v[0]);
     Vars outputs = op->outputs.v[0].vars;
     int64_t runs = true;
     known_int(b, condition, &runs);

@@ -19,11 +19,24 @@ Value *passed_value(Builder *b, const Var *var)
     return or_unwritten(b, var, var->is_undefined ? NULL : value_of(b, var));
 }
 
+Value *tensor_value(Builder *b, const Var *var)
+{
+    Value *value = value_of(b, var);
+    REQUIRE(b, value && !value->is_sequence, "%s is not a tensor", var->name);
+    return value;
+}
+
 bool is_placeholder(Builder *b, const Value *value)
 {
     double number;
     return !value->is_sequence && known_float(b, value, &number) &&
            fabs(number / no_value - 1) < 1e-6;
+}
+
+bool is_stand_in(Builder *b, const Var *var, const Value *value)
+{
+    return var->has_shape && var->dims.n > value->rank && element_count(value) == 1 &&
+           is_all(b, value, 0);
 }
 
 Values lower_path(Builder *b, const Region *region, Values arguments)
@@ -73,10 +86,8 @@ Value *conformed(Builder *b, const Var *var, Value *value, const Value *like)
 {
     if (is_placeholder(b, value))
         return filler(b, like->dtype, dims_of(like));
-    /* Paddle 3's own stand-in is a 0-D zero that is declared with the type it stands in for. */
-    bool is_stand_in = var->has_shape && var->dims.n == like->rank;
     bool is_same_number = value->rank + like->rank == 1 && element_count(like) == 1;
-    if (value->dtype != like->dtype || !(is_stand_in || is_same_number))
+    if (value->dtype != like->dtype || !(is_stand_in(b, var, value) || is_same_number))
         warn_user(b->ctx, CODE_RUN_TIME_LIMIT,
                   "%s is %s on one path and %s on another; ONNX needs one type, so it always has "
                   "the second's dtype and rank",

@@ -8,7 +8,10 @@
  * placeholder that Paddle itself gives a Python variable that has no value yet. */
 Value *or_unwritten(Builder *b, const Var *var, Value *value);
 Value *passed_value(Builder *b, const Var *var); /* the same for the variable's own value */
+Value *tensor_value(Builder *b, const Var *var); /* fails for an array or an unwritten one */
 bool is_placeholder(Builder *b, const Value *value);
+/* From 2.6 on, Paddle also marks "no value" with a single 0 that it declares as a larger tensor. */
+bool is_stand_in(Builder *b, const Var *var, const Value *value);
 /* Lowers a region whose results may be unwritten. */
 Values lower_path(Builder *b, const Region *region, Values arguments);
 

@@ -1,4 +1,5 @@
 /* Operators that the user has us keep as custom nodes, or defines by other Paddle operators. */
+#include "lower/control/paths.h"
 #include "lower/families.h"
 
 static Vars all_vars(Ctx *ctx, Slots slots)
@@ -17,11 +18,8 @@ static Values all_operands(Builder *b, const Op *op)
         fail(b->ctx, CODE_INVALID_OPTION, "a loop or a branch cannot be replaced or kept");
     Vars vars = all_vars(b->ctx, op->inputs);
     Values operands = {0};
-    for (int i = 0; i < vars.n; i++) {
-        if (vars.v[i]->kind != VAR_TENSOR || vars.v[i]->is_undefined)
-            REFUSE(b, "its input %s is not a tensor", vars.v[i]->name);
-        PUSH(b->ctx, operands, value_of(b, vars.v[i]));
-    }
+    for (int i = 0; i < vars.n; i++)
+        PUSH(b->ctx, operands, tensor_value(b, vars.v[i]));
     accept_all_arguments(b);
     return operands;
 }
@@ -143,7 +141,9 @@ bool lower_as_user_asks(Builder *b, const Op *op, const Program *const *replacem
 {
     const P2oOptions *options = options_of(b);
     for (size_t i = 0; i < options->replacement_count; i++) {
-        if (same_text(options->replacements[i].name, op->type)) {
+        /* A replacement may use the very operator that it replaces. */
+        if (same_text(options->replacements[i].name, op->type) &&
+            program_of(b) != replacements[i]) {
             inline_replacement(b, op, replacements[i]);
             return true;
         }

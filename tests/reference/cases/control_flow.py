@@ -198,9 +198,9 @@ for function in (
     while_in_while,
     while_in_if,
     break_and_continue,
-    write_in_loop,
 ):
     case(f"while/{function.__name__}", function, n=V(5, 0, 1), x=T([(1, 2, 3), 2]), to_static=True)
+case("while/write_in_loop", write_in_loop, n=V(5, 1), x=T([-1, 2]), to_static=True)
 case("while/shrinking", shrinking, x=T([(4, 1), 2]), to_static=True)
 
 
@@ -288,16 +288,83 @@ def unless_empty(x, y):
 case("conditional_block/unless_empty", unless_empty, x=T([(0, 3)]), y=T([2]), only="legacy")
 
 
-def rename_blocks(program):
-    for operator in program.blocks[0].ops:
-        if operator.type == "conditional_block":
-            operator.type = "conditional_block_infer"
+def renaming(old, new):
+    def edit(program):
+        for operator in (operator for block in program.blocks for operator in block.ops):
+            if operator.type == old:
+                operator.type = new
+
+    return edit
 
 
 case(
     "conditional_block/infer",
     lambda x: cond(is_positive(x), lambda: x * 2, lambda: x - 3),
     x=EITHER,
-    edit=rename_blocks,
+    edit=renaming("conditional_block", "conditional_block_infer"),
     only="legacy",
 )
+
+
+def as_select_input(program):
+    operators = program["program"]["regions"][0]["blocks"][0]["ops"]
+    cast, where = (
+        next(op for op in operators if op["#"] == name) for name in ("1.cast", "1.where")
+    )
+    where["#"] = "1.select_input"
+    where["I"][0] = cast["I"][0]
+
+
+# Only Paddle's translation of a legacy program makes this operator.
+case(
+    "select_input/translated",
+    lambda mask, x, y: paddle.where(mask.cast("bool"), x, y),
+    mask=V([0], [1], dtype="int32"),
+    x=T([1]),
+    y=T([1]),
+    edit=as_select_input,
+    only="pir",
+)
+
+
+def recurrent(x, y, first, w, reverse):
+    """As StaticRNN built it, which Paddle 2.6 no longer has."""
+    program = paddle.static.default_main_program()
+    outer = program.current_block()
+    block = program._create_block()
+    x_step, y_step = (
+        block.create_var(name=v.name, shape=v.shape[1:], dtype=v.dtype) for v in (x, y)
+    )
+    before = block.create_var(name="before", shape=first.shape, dtype=first.dtype)
+    state = paddle.tanh(before @ w + x_step)
+    steps = [state * y_step, paddle.assign(state)]
+    program._rollback()
+    stacks = [outer.create_var(name=v.name, shape=[-1, *first.shape], dtype=x.dtype) for v in steps]
+    scopes = outer.create_var(type=paddle.base.core.VarDesc.VarType.STEP_SCOPES)
+    outer.append_op(
+        type="recurrent",
+        inputs={"inputs": [x, y], "initial_states": [first], "parameters": [w]},
+        outputs={"outputs": stacks, "step_scopes": [scopes]},
+        attrs={
+            "has_states": True,
+            "ex_states": [before.name],
+            "states": [state.name],
+            "sub_block": block,
+            "reverse": reverse,
+        },
+    )
+    return [stack * 1 for stack in stacks]
+
+
+for reverse in (False, True):
+    case(
+        f"recurrent/{'backwards' if reverse else 'forwards'}",
+        lambda x, y, first, w, reverse=reverse: recurrent(x, y, first, w, reverse),
+        x=T([(3, 1), (2, 3), 2]),
+        y=T([(3, 1), (2, 3), 1]),
+        first=T([(2, 3), 2]),
+        w=weight(T([2, 2])),
+        edit_after=renaming("assign", "rnn_memory_helper"),
+        only="legacy",
+        nodes={"Loop": 1},
+    )
