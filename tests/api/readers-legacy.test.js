@@ -1,0 +1,190 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { convert, inspect } from "p2o-wasm";
+import { assertRefused, bytesOf, codesOf, floats, run } from "./support.js";
+import * as wire from "./wire.js";
+
+const { feed, fetch, field, legacyProgram, operator, record, subBlock, variable } = wire;
+
+const relu = (X, Out, ...attributes) => operator("relu", { X }, { Out }, ...attributes);
+const add = (X, Y, Out) => operator("elementwise_add", { X, Y }, { Out });
+const pairs = (...names) => names.map((name) => variable(name, [2]));
+const namesOf = (values) => values.map(({ name }) => name);
+const onnxOf = async (source, options) => bytesOf((await convert(source, options)).onnx);
+
+async function valuesOf(source, ...inputs) {
+  const feeds = inputs.map((values) => floats([values.length], values));
+  return (await run((await convert(source)).onnx, ...feeds)).map(({ data }) => [...data]);
+}
+
+/** y = x + w */
+const withWeight = (dims, settings) =>
+  legacyProgram([
+    ...pairs("x", "y"),
+    variable("w", dims, { isWeight: true, ...settings }),
+    ...[feed("x"), add("x", "w", "y"), fetch("y")],
+  ]);
+
+test("packed numbers and unknown fields change nothing", async () => {
+  const transposing = (list, extra) =>
+    Buffer.concat([
+      ...extra,
+      legacyProgram([
+        ...extra,
+        ...[variable("x", [-1, 300], { list }), variable("y", [300, -1], { list }), feed("x")],
+        operator("transpose2", { X: "x" }, { Out: "y" }, wire.ints("axis", [1, 0], list), ...extra),
+        fetch("y"),
+      ]),
+      ...extra,
+    ]);
+  const unknown = [field(77, 5), field(1000, "later")];
+  const plain = await onnxOf(transposing(wire.repeated, []));
+  assert.deepEqual(await onnxOf(transposing(wire.packed, [])), plain);
+  assert.deepEqual(await onnxOf(transposing(wire.repeated, unknown)), plain);
+});
+
+test("inputs and outputs go by their columns", async () => {
+  const model = legacyProgram([
+    ...[...pairs("a", "b", "c", "d"), feed("a", 1), feed("b", 0)],
+    ...[relu("a", "c"), relu("b", "d"), fetch("c", 1), fetch("d", 0)],
+  ]);
+  const { inputs, outputs } = await inspect(model);
+  assert.deepEqual([...namesOf(inputs), ...namesOf(outputs)], ["b", "a", "d", "c"]);
+});
+
+test("a variable that is written often has a name for each value", async () => {
+  const model = legacyProgram([
+    ...[...pairs("x", "y", "y@1"), feed("x"), add("x", "x", "y"), add("y", "y", "x")],
+    ...[add("x", "y", "y@1"), add("y@1", "x", "y"), fetch("y"), add("y", "y", "y")],
+  ]);
+  const { graph } = await inspect(model);
+  assert.deepEqual(
+    graph.nodes.flatMap(({ outputs }) => outputs),
+    ["y@2", "x@1", "y@1", "y"],
+  );
+  assert.deepEqual(await valuesOf(model, [1, 2]), [[10, 20]]);
+});
+
+test("a cut drops the inputs that it no longer needs, and a slip names the nearest value", async () => {
+  const model = legacyProgram([
+    ...[...pairs("a", "b", "relu_0.tmp_0", "y"), feed("a"), feed("b", 1)],
+    ...[relu("a", "relu_0.tmp_0"), add("relu_0.tmp_0", "b", "y"), fetch("y")],
+  ]);
+  const { report } = await convert(model, { outputs: ["relu_0.tmp_0"] });
+  assert.deepEqual(namesOf(report.inputs), ["a"]);
+  const slip = convert(model, { outputs: ["relu0.tmp_0"] });
+  await assertRefused(slip, "invalid-option", /nearest name is relu_0\.tmp_0/);
+  await assertRefused(convert(model, { noNms: true }), "invalid-option", /no NMS/);
+});
+
+test("names that are not UTF-8 stay distinct, and order the weights by their bytes", async () => {
+  const [first, second] = [Buffer.of(0x77, 0xfe), Buffer.of(0x77, 0xff)];
+  const model = legacyProgram([
+    ...pairs("x", "y", "z"),
+    ...[second, first].map((name) => variable(name, [2], { isWeight: true })),
+    ...[feed("x"), add("x", first, "y"), add("x", second, "z"), fetch("y"), fetch("z", 1)],
+  ]);
+  const weights = Buffer.concat([record([2], [1, 2]), record([2], [10, 20])]);
+  assert.deepEqual(await valuesOf({ model, weights }, [0, 0]), [
+    [1, 2],
+    [10, 20],
+  ]);
+});
+
+test("a record may have a LoD, packed sizes, or a size that the program leaves open", async () => {
+  for (const [dims, settings] of [
+    [[2], { lod: [[0, 1, 2]] }],
+    [[2], { list: wire.packed }],
+    [[-1], {}],
+  ]) {
+    const source = { model: withWeight(dims), weights: record([2], [1, 2], settings) };
+    assert.deepEqual(await valuesOf(source, [10, 10]), [[11, 12]]);
+  }
+  const unknowable = convert(withWeight([-1]), { linkWeights: true });
+  await assertRefused(unknowable, "missing-weights", /size of w/);
+});
+
+test("a weight of as many elements in another shape is another model's", async () => {
+  const source = { model: withWeight([1, 2]), weights: record([2, 1], [1, 2]) };
+  await assertRefused(convert(source), "weights-mismatch", /w as float32\[1, 2\].*\[2, 1\]/);
+});
+
+test("a model that keeps state between runs gets a warning", async () => {
+  const model = legacyProgram([
+    ...[...pairs("x", "y"), variable("w", [2], { isWeight: true }), feed("x")],
+    ...[add("x", "w", "w"), relu("w", "y"), fetch("y")],
+  ]);
+  const { report } = await convert({ model, weights: record([2], [1, 2]) });
+  assert.deepEqual(codesOf(report), ["run-time-limit"]);
+});
+
+const ends = [...pairs("x", "y"), variable("go", [1], { dtype: "bool" }), feed("x"), feed("go", 1)];
+const around = (...operators) => [...ends, ...operators, fetch("y")];
+const loopOver = (block) => operator("while", { Condition: "go" }, {}, subBlock(block));
+const nested = (depth) =>
+  legacyProgram(
+    around(relu("x", "y"), loopOver(1)),
+    ...Array.from({ length: depth }, (_, i) => [i + 1 < depth ? loopOver(i + 2) : relu("y", "y")]),
+  );
+const huge = 2n ** 32n;
+
+const refusals = {
+  "an optimiser": [[around(relu("x", "y"), operator("adam", {}, {}))], "training-program", /adam/],
+  "no fetch": [[[...ends, relu("x", "y")]], "training-program", /no outputs/],
+  "a TensorRT engine": [
+    [around(operator("tensorrt_engine", { Xs: "x" }, { Ys: "y" }))],
+    "compiled-program",
+    /TensorRT/,
+  ],
+  "Paddle-Lite's kernels": [
+    [around(relu("x", "y", wire.text("__@kernel_type_attr@__", "relu/def/4/1/1")))],
+    "compiled-program",
+    /Paddle-Lite/,
+  ],
+  "operators in a cycle": [
+    [[...pairs("z"), ...around(relu("z", "y"), relu("y", "z"))]],
+    "damaged-program",
+    /z\S* is read/,
+  ],
+  "blocks in a cycle": [[around(loopOver(1)), [loopOver(1)]], "damaged-program", /two places/],
+  "a missing block": [[around(loopOver(1))], "damaged-program", /lacks block 1/],
+  "one input twice": [[around(feed("x", 2), relu("x", "y"))], "damaged-program", /two inputs/],
+  "a rank of 33": [
+    [[variable("z", Array(33).fill(1)), ...around(relu("x", "y"))]],
+    "limit-exceeded",
+    /33 dimensions/,
+  ],
+};
+for (const [fault, [blocks, code, pattern]] of Object.entries(refusals)) {
+  test(`a program with ${fault} is refused`, async () => {
+    await assertRefused(convert(legacyProgram(...blocks)), code, pattern);
+  });
+}
+
+test("weights of an unsupported type, or of a size that overflows, are refused", async () => {
+  await assertRefused(inspect(withWeight([2], { dtype: "float8" })), "unsupported-type", /w/);
+  const source = { model: withWeight([huge, huge]), weights: record([huge, huge], []) };
+  await assertRefused(convert(source), "limit-exceeded");
+});
+
+test("loops nest 32 deep and no further", async () => {
+  assert.equal((await inspect(nested(32))).convertible, true);
+  await assertRefused(inspect(nested(33)), "limit-exceeded", /32 deep/);
+});
+
+test("100,000 operators convert, as a chain and side by side", async () => {
+  const count = 100_000;
+  const chain = legacyProgram([
+    ...pairs("x"),
+    feed("x"),
+    ...Array(count).fill(add("x", "x", "x")),
+    fetch("x"),
+  ]);
+  const names = Array.from({ length: count }, (_, i) => `y${i}`);
+  const wide = legacyProgram([
+    ...[...pairs("x"), feed("x")],
+    ...names.flatMap((name, i) => [variable(name, [2]), relu("x", name), fetch(name, i)]),
+  ]);
+  for (const model of [chain, wide])
+    assert.equal((await convert(model)).report.counts.paddleOperators, count);
+});
