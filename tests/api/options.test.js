@@ -4,8 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import * as library from "p2o-wasm";
 import { allNodes, declaredShape, opsetOf } from "../operators/onnx-file.js";
-import { loadCase } from "../operators/recordings.js";
-import { adder, chain, needingOpset9, Program } from "./programs.js";
+import { adder, chain, Program } from "./programs.js";
 import {
   assertClassifies,
   assertClassifiesInPlace,
@@ -16,6 +15,7 @@ import {
   floats,
   folderWith,
   legacyFiles,
+  loadDetector,
   metadataOf,
   program,
   root,
@@ -118,9 +118,13 @@ for (const opset of [7, 11, 23]) {
 }
 
 test("raiseOpset goes as high as the model needs", async () => {
-  await assertRefused(convert(needingOpset9().model, { opset: 7 }), "opset-too-low", /nonzero.*9/);
-  const { report } = await convert(needingOpset9().model, { opset: 7, raiseOpset: true });
-  assert.deepEqual([report.opset, codesOf(report)], [9, ["opset-raised"]]);
+  await assertRefused(
+    convert(loadDetector().model, { opset: 7 }),
+    "opset-too-low",
+    /multiclass_nms3.*11/,
+  );
+  const { report } = await convert(loadDetector().model, { opset: 7, raiseOpset: true });
+  assert.deepEqual([report.opset, codesOf(report)], [11, ["opset-raised"]]);
 });
 
 test("inputShape fixes and loosens dimensions, in each of its forms", async () => {
@@ -166,7 +170,7 @@ test("outputs ends the graph at a name from inspect, before an unknown operator"
 });
 
 test("noNms ends a detector at its boxes and scores", async () => {
-  const detector = loadCase("detection_nms", "multiclass_nms3/batches/pir", "pir");
+  const detector = loadDetector();
   const boxesAndScores = Object.values(detector.runs[0].inputs);
   const { onnx } = await convert(detector.source, { noNms: true });
   assert.deepEqual(await run(onnx, ...boxesAndScores), boxesAndScores);

@@ -43,11 +43,10 @@ export class Program {
   }
 
   output(name, value) {
-    const fetched = this.op("1.fetch", [value], value.TT.D[1], [
+    this.op("1.fetch", [value], value.TT.D[1], [
       attribute("name", "0.a_str", name),
       attribute("col", "0.a_i32", this.#outputCount++),
     ]);
-    fetched.TT = value.TT;
     return this;
   }
 
@@ -92,12 +91,4 @@ export function chain(...names) {
     .flat()
     .reduce((value, name) => p.op(name, [value], [-1, 2]), p.input("x", [-1, 2]));
   return p.output("y", last);
-}
-
-/** ONNX has had NonZero since opset 9, and nothing older can stand in for it. */
-export function needingOpset9() {
-  const p = new Program();
-  const indices = p.op("1.nonzero", [p.input("x", [-1])], [-1, 1]);
-  indices.TT.D[0]["#"] = "0.t_i64";
-  return p.output("y", indices);
 }

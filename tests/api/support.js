@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { ConversionError } from "p2o-wasm";
 import { outputsDifference } from "../operators/compare.js";
 import { decodeModel, runModel } from "../operators/onnx-file.js";
+import { loadCase } from "../operators/recordings.js";
 
 export const root = fileURLToPath(new URL("../../", import.meta.url));
 const fixtures = join(root, "tests/fixtures/shapes");
@@ -23,6 +24,9 @@ export const weights = fs.readFileSync(join(shapes.legacy, "shapes.pdiparams"));
 export const pirProgram = fs.readFileSync(join(shapes.pir, "shapes.json"));
 export const pirWeights = fs.readFileSync(join(shapes.pir, "shapes.pdiparams"));
 export const legacyFiles = { "inference.pdmodel": program, "inference.pdiparams": weights };
+
+/** A program of one NMS, which needs opset 11, with a recorded run. */
+export const loadDetector = () => loadCase("detection_nms", "multiclass_nms3/batches/pir", "pir");
 
 export const lfsPointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"4d".repeat(32)}\nsize 35000\n`;
 export const checkpoint = Buffer.from(

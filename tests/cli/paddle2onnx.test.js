@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { chain, needingOpset9 } from "../api/programs.js";
+import { chain } from "../api/programs.js";
 import {
   assertClassifies,
   assertClassifiesInPlace,
@@ -9,6 +9,7 @@ import {
   folderWith,
   legacyFiles,
   listing,
+  loadDetector,
   within,
 } from "../api/support.js";
 import { assertExit, p2o, reportOf } from "./command.js";
@@ -31,12 +32,12 @@ test("a command from a tutorial works, in each spelling", async (t) => {
 
 test("the opset is 9 by default, and is raised unless that is turned off", (t) => {
   assert.equal(reportOf(setUp(t), ...usual).opset, 9);
-  const folder = folderWith(t, { "det/m.json": needingOpset9().model });
-  assert.equal(reportOf(folder, ...usual, "-ov", "7").opset, 9);
+  const folder = folderWith(t, { "det/m.json": loadDetector().model });
+  assert.equal(reportOf(folder, ...usual, "-ov", "7").opset, 11);
   assertExit(
     p2o(folder, ...usual, "-ov", "7", "--enable_auto_update_opset", "False"),
     1,
-    /nonzero/,
+    /multiclass_nms3/,
   );
 });
 
