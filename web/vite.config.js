@@ -51,10 +51,28 @@ function englishText() {
   };
 }
 
+/**
+ * The page hands out compiled code of others, whose licences ask for their notices.
+ * @returns {import("vite").Plugin}
+ */
+function notices() {
+  return {
+    name: "notices",
+    generateBundle() {
+      // Static hosts name no encoding, so the byte order mark must.
+      this.emitFile({
+        type: "asset",
+        fileName: "NOTICE.txt",
+        source: `\uFEFF${readFileSync(here("../NOTICE"))}`,
+      });
+    },
+  };
+}
+
 export default defineConfig({
   root: here("."),
   base: "./",
-  plugins: [englishText(), serviceWorker()],
+  plugins: [englishText(), notices(), serviceWorker()],
   worker: { format: "es" },
   build: {
     outDir: here("../dist/web"),

@@ -14,6 +14,7 @@ import { Graph, layout } from "@dagrejs/dagre";
 const MIN_BAND = 60;
 const MAX_BAND = 160;
 const ROW_GAP = 26;
+const BAND_GAP = 52;
 const MARGIN = 32;
 
 /**
@@ -32,26 +33,25 @@ export function layOut({ sizes, arrows }) {
   let start = 0;
   let top = MARGIN;
   for (const end of bandEnds(sizes.length, arrows)) {
-    const arriving = incoming.slice(start, end).flat();
-    const inner = arriving.filter((index) => arrows[index].from >= start);
+    const inner = incoming
+      .slice(start, end)
+      .flat()
+      .filter((index) => arrows[index].from >= start);
     const band = new Graph().setGraph({ ranksep: ROW_GAP, nodesep: 20, edgesep: 14 });
     for (let box = start; box < end; box++) band.setNode(`${box}`, { ...sizes[box] });
     for (const index of inner) band.setEdge(`${arrows[index].from}`, `${arrows[index].to}`, {});
     layout(band);
 
-    // The band hangs from the arrow that comes from nearest by.
-    const [link] = arriving
-      .map((index) => arrows[index])
-      .filter(({ from }) => from < start)
-      .sort((a, b) => b.from - a.from);
-    const left = link ? centres[link.from].x - band.node(`${link.to}`).x : -band.graph().width / 2;
+    // Centred on its middle box, so that scrolling straight down follows the graph.
+    const columns = Array.from(band.nodes(), (box) => Number(band.node(box).x));
+    const left = -columns.sort((a, b) => a - b)[columns.length >> 1];
     const moved = (/** @type {Point} */ { x, y }) => ({ x: x + left, y: y + top });
     for (let box = start; box < end; box++) centres.push(moved(band.node(`${box}`)));
     for (const index of inner) {
       const { points } = band.edge(`${arrows[index].from}`, `${arrows[index].to}`);
       bends[index] = points.slice(2, -2).map(moved);
     }
-    top += band.graph().height + ROW_GAP;
+    top += band.graph().height + BAND_GAP;
     start = end;
   }
 
@@ -64,7 +64,7 @@ export function layOut({ sizes, arrows }) {
     centres,
     routes,
     width: moveToMargin(centres, sizes, routes),
-    height: top - ROW_GAP + MARGIN,
+    height: top - BAND_GAP + MARGIN,
   };
 }
 

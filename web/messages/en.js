@@ -3,6 +3,7 @@ export const text = {
   "page.heading": "Paddle to ONNX, in your browser",
   "page.lead":
     "Convert a PaddlePaddle inference model with nothing to install and nothing uploaded.",
+  "page.notices": "Open-source notices",
   "page.dark": "Dark theme",
 
   "promise.private": "Stays on your machine",

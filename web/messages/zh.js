@@ -3,6 +3,7 @@ export const text = {
   "page.title": "p2o-wasm：在浏览器中把 Paddle 模型转为 ONNX",
   "page.heading": "在浏览器中把 Paddle 模型转为 ONNX",
   "page.lead": "转换飞桨（PaddlePaddle）推理模型，无需安装，也不会上传任何文件。",
+  "page.notices": "开源许可声明",
   "page.dark": "深色主题",
 
   "promise.private": "模型不离开本机",

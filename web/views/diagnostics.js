@@ -33,8 +33,8 @@ export function diagnosticList(diagnostics, showOperator) {
         explanation.heading,
       ),
       group.map((diagnostic) => cause(diagnostic, showOperator)),
-      advice && html("p", { class: "muted", lang: "en" }, withFlags(advice)),
       explanation.advice && html("p", {}, explanation.advice),
+      advice && html("p", { class: "muted", lang: "en" }, withFlags(advice)),
     );
   });
   return items.length > 0 && html("ul", { class: "diagnostics" }, items);

@@ -43,6 +43,8 @@ const STAGE_SPANS = {
 const CURABLE =
   /^(unsupported-(operator|argument)|needs-static-shape|opset-too-low|invalid-option|bad-dictionary)$/;
 
+const NOT_WEIGHTS = /(\.(pdmodel|json|ya?ml|info|txt|md)|__model__)$/i;
+
 /** @type {Progress} */
 let progress = { stage: "reading", fraction: 0 };
 /** @type {Map<Blob, string>} The addresses of the files on offer. */
@@ -231,8 +233,8 @@ function wantingWeights({ models, report, entries }, actions) {
       button({ id: "link", onclick: actions.linkWeights }, t("status.link")),
     ],
     note: html("p", { class: "note" }, t("status.link.text")),
-    // Among other files, the diagnostic knows more: which weight is missing, or which file may do.
-    explains: entries.length === 1 ? "missing-weights" : undefined,
+    // With other candidates, the diagnostic knows more: which weight is missing, or which file may do.
+    explains: entries.every(({ path }) => NOT_WEIGHTS.test(path)) ? "missing-weights" : undefined,
   };
 }
 
