@@ -39,6 +39,11 @@ export async function convertCase({ source, expect }, options) {
   }
 }
 
+/** ONNX Runtime has no kernel for some operators' newest versions, and the converter says so. */
+const saysNotRunnable = ({ code, message }) =>
+  code === "run-time-limit" && /ONNX Runtime can run .* only up to opset/.test(message);
+const isRunnable = ({ diagnostics }) => !diagnostics.some(saysNotRunnable);
+
 async function convertAtEveryOpset(recorded) {
   const fixed = recorded.expect.options?.opset;
   const conversions = [];
@@ -76,7 +81,8 @@ function checkOpsetRange(conversions, { lowest }) {
 function checkWarnings(conversions, { warns = [] }) {
   const expected = [warns].flat();
   for (const { diagnostics, label } of conversions) {
-    const isSurprise = ({ severity, code }) => severity === "warning" && !expected.includes(code);
+    const isSurprise = (d) =>
+      d.severity === "warning" && !expected.includes(d.code) && !saysNotRunnable(d);
     check(listed(diagnostics.filter(isSurprise)), `${label}: unexpected warning`);
   }
   const seen = conversions.flatMap(({ diagnostics }) => diagnostics.map(({ code }) => code));
@@ -146,13 +152,15 @@ export async function replay(recorded, { onModels = () => {}, run = true } = {})
   const working = checkOpsetRange(conversions, expect);
   check(!plain.bytes && listed(errorsOf(plain)), plain.label);
   checkWarnings([...working, plain], expect);
+  const runnable = [...working.filter(isRunnable), plain];
+  const alwaysRun = [usual, ...runnable.slice(-2)];
   let previous = Buffer.alloc(0);
   for (const each of [...working, plain]) {
     each.model = decodeModel(each.bytes);
     checkStamp(each);
     const graph = graphBytes(each.model);
-    const isRun = !graph.equals(previous) || each === usual || each === working.at(-1);
-    if (run && (isRun || each === plain)) await checkRuns(recorded, each, each === usual);
+    const isNew = runnable.includes(each) && !graph.equals(previous);
+    if (run && (isNew || alwaysRun.includes(each))) await checkRuns(recorded, each, each === usual);
     previous = graph;
   }
   checkNodes(working, usual, expect);
