@@ -105,13 +105,18 @@ static void lower_put_along_axis(Builder *b, const Op *op)
     if (!same_shape(values, index))
         values = slice(b, values, repeated(b, 0, index->rank), shape_of(b, index),
                        int_vector(b, ints_range(b->ctx, 0, index->rank)), NULL);
+    double neutral = reductions[reduction].neutral;
+    /* Paddle's minimum and maximum neither take a NaN nor replace one. ONNX leaves that open. */
+    bool minds_nan = isinf(neutral) && is_float(x->dtype);
+    if (minds_nan)
+        values = where(b, unary(b, OP_IsNaN, values), scalar_like(b, values, neutral), values);
     if (!include_self && reduction != ASSIGN) {
         /* Any of an element's own updates leaves its minimum or maximum as it is. */
-        double neutral = reductions[reduction].neutral;
         Value *start = isinf(neutral) ? values : full_like(b, values, neutral);
         x = scatter_elements(b, x, index, start, axis, "none");
     }
-    x = scatter_elements(b, x, index, values, axis, reductions[reduction].name);
+    Value *reduced = scatter_elements(b, x, index, values, axis, reductions[reduction].name);
+    x = minds_nan ? where(b, unary(b, OP_IsNaN, x), x, reduced) : reduced;
     result(b, op, 0, reduction == MEAN ? mean_of_sums(b, x, index, axis, include_self) : x);
 }
 

@@ -43,6 +43,14 @@ case(
     x=T([1, 3, 1, 1]),
 )
 case("squeeze/dynamic", lambda x: x.squeeze(1).exp(), x=T([-1, (1, 1), 2]), nodes={"*": 2})
+case(
+    "squeeze/output_of_any_size",
+    lambda x: x.squeeze([2, 3]),
+    x=T([1, 2, (1, 3, 1), (1, 2, 2)]),
+    any_rank=True,
+    warns="run-time-limit",
+    lowest=7,
+)
 case("squeeze/all_dynamic", lambda x: x.squeeze(), x=T([-1, 1]), warns="run-time-limit")
 case("squeeze/0-D", lambda x, y: [x.squeeze(0), y.squeeze()], x=T([]), y=T([1, 1]))
 case(
