@@ -8,11 +8,12 @@ import numpy as np
 
 BOUND = 1e-3
 _TINY = 1e-30
+_BOX_END = 6
 
 
 def _is_detections(array: np.ndarray) -> bool:
     """Rows of a label, a score, a box and perhaps a few more numbers."""
-    return array.dtype.kind == "f" and array.ndim == 2 and 6 <= array.shape[1] <= 16
+    return array.dtype.kind == "f" and array.ndim == 2 and _BOX_END <= array.shape[1] <= 16
 
 
 def _row_errors(actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
@@ -20,7 +21,11 @@ def _row_errors(actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
     if len(actual) == 0:
         return np.full(len(expected), math.inf)
     scale = np.maximum(np.abs(expected).max(axis=0), _TINY)
-    return np.array([(np.abs(actual - row) / scale).max(axis=1).min() for row in expected])
+    # Whole numbers after the box are ranks, such as a reading order: a near tie moves one by 1.
+    slack = (expected % 1 == 0).all(axis=0) & (np.arange(expected.shape[1]) >= _BOX_END)
+    return np.array(
+        [((np.abs(actual - row) - slack) / scale).max(axis=1).min() for row in expected]
+    )
 
 
 def _errors(actual: np.ndarray, expected: np.ndarray, *, as_rows: bool) -> np.ndarray:

@@ -42,6 +42,9 @@ class PaddleProgram(ABC):
         }
 
     def run(self, feed: Feed, fetches: list[Any] | None = None) -> list[np.ndarray]:
+        if "while" in self.operators:
+            # An executor's second run would meet the tensor arrays of its first.
+            self.executor = saved_model.executor()
         results = self.executor.run(
             self.program, self.with_lod(feed), fetches or self.fetches, return_numpy=False
         )

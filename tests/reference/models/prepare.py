@@ -101,20 +101,27 @@ def _prepare(model: Model, target: str) -> None:
     reference.save(model.cache, found, runs)
 
 
+def _claim_and_prepare(model: Model, target: str, lock_flags: int) -> None:
+    model.cache.mkdir(parents=True, exist_ok=True)
+    with (model.cache / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, lock_flags)
+        except BlockingIOError:
+            return
+        if not reference.is_wanted_from(model.cache, target):
+            return
+        if crash := isolation.in_child(functools.partial(_prepare, model, target)):
+            reference.save(model.cache, Reference(target, crash), [])
+
+
 def main(target: str, *arguments: str) -> None:
     isolation.set_up()
     paddle.enable_static()
-    for model in map(Model.from_argument, arguments):
-        model.cache.mkdir(parents=True, exist_ok=True)
-        with (model.cache / "lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                continue
-            if not reference.is_wanted_from(model.cache, target):
-                continue
-            if crash := isolation.in_child(functools.partial(_prepare, model, target)):
-                reference.save(model.cache, Reference(target, crash), [])
+    models = [Model.from_argument(argument) for argument in arguments]
+    # The second round waits for the models that others took.
+    for lock_flags in (fcntl.LOCK_EX | fcntl.LOCK_NB, fcntl.LOCK_EX):
+        for model in models:
+            _claim_and_prepare(model, target, lock_flags)
 
 
 if __name__ == "__main__":

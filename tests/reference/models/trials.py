@@ -19,7 +19,8 @@ _SEEDS = 8
 _TIE_JITTER = 2e-5
 # Noise of about a tenth of an int8 step shows how far flipped roundings carry.
 _QUANTIZATION_JITTER = 2e-3
-_GREATEST_SENSITIVITY = 0.08
+# A calm input gives a tight bound, so the sensitivity that is accepted grows with each try.
+_SENSITIVITY_STEP = 0.04
 # Fainter pictures keep a trained classifier from being certain of everything.
 _CONTRASTS = (1, 0.2, 0.02)
 
@@ -55,8 +56,6 @@ def _flaw(program: PaddleProgram, run: Run) -> str | None:
     if description.is_quantized(program.operators):
         feeds = [jittered(run.feed, _QUANTIZATION_JITTER, seed) for seed in range(3)]
         run.sensitivity = max(rms_distance(program.run(feed), run.outputs) for feed in feeds)
-        if run.sensitivity > _GREATEST_SENSITIVITY:
-            return f"slight noise moves the outputs by {run.sensitivity:.0e}"
     elif description.selects(program.operators):
         nearby = program.run(jittered(run.feed, _TIE_JITTER))
         if distance(nearby, run.outputs, selects=True) > BOUND:
@@ -70,7 +69,10 @@ def _search(
     for seed in range(_SEEDS):
         feed = make_feed(program.inputs, size, f"{label}/{size}/{seed}")
         run = Run(feed, program.run(feed))
-        if not (found := flaw(run)):
+        found = flaw(run)
+        if not found and run.sensitivity > _SENSITIVITY_STEP * (seed + 1):
+            found = f"slight noise moves the outputs by {run.sensitivity:.0e}"
+        if not found:
             return run
     raise UnusableError(found)
 
