@@ -8,13 +8,12 @@ import { text } from "./messages/en.js";
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 /**
- * The test run and the example are kept once they have been used. The library's own lazy chunks
- * are never used here: its worker has its own copies.
+ * What a conversion needs. The graph, the test run and the example are kept once they are used.
  * @param {import("vite").Rolldown.OutputBundle[string]} file
  */
 function isNeededOffline(file) {
-  if (file.type === "asset") return /^assets\/(?!ort-|run-worker|shapes)/.test(file.fileName);
-  return !file.isDynamicEntry || /\/web\/graph\/\w+\.js$/.test(file.facadeModuleId ?? "");
+  if (file.type === "chunk") return !file.isDynamicEntry;
+  return /^assets\/(?!layout-worker|run-worker|ort-|shapes)/.test(file.fileName);
 }
 
 /**

@@ -164,7 +164,7 @@ export const text = {
   "graph.fit": "Fit the width",
   "graph.canvas": "The graph. The up and down arrows step through its operators; + and − zoom.",
   "graph.loading": "Laying out the graph…",
-  "graph.failed": "The graph could not be drawn. Reload the page to try again.",
+  "graph.failed": "The graph could not be drawn. Its first use needs the network.",
   "graph.close": "Close the details",
   "graph.attributes": "Attributes",
   "graph.cut": "End here",

@@ -159,7 +159,7 @@ export const text = {
   "graph.fit": "适应宽度",
   "graph.canvas": "计算图。用上下方向键逐个浏览算子，用 + 和 − 缩放。",
   "graph.loading": "正在排布计算图…",
-  "graph.failed": "无法绘制计算图，请刷新页面后重试。",
+  "graph.failed": "无法绘制计算图。首次使用需要联网。",
   "graph.close": "关闭详情",
   "graph.attributes": "属性",
   "graph.cut": "在此截断",

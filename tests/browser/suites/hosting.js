@@ -29,10 +29,24 @@ describe("hosting", () => {
     const archive = zip({ ...legacyFiles, "inference.yml": configuration });
     assert.match(await dropAndWait(page, ...onDesktop(t, { "m.zip": archive })), READY);
     assert.equal((await metadataOf(new Blob([await downloadOne(page)]))).character, "a\nb");
-    await page.locator(".box").first().waitFor();
 
     await page.click("#run");
-    await page.getByText("Its first use needs the network").waitFor();
+    for (const part of ["#graph", "#test-run"]) {
+      await page.locator(part).getByText("Its first use needs the network").waitFor();
+    }
+  });
+
+  test("what is loaded on demand works offline once it has been used", async (t) => {
+    const { host, page } = await firstVisit(t);
+    const tryExample = async () => {
+      await page.click("text=Try an example");
+      await page.locator(".box").first().waitFor();
+      assert.match(await page.locator("#status").innerText(), READY);
+    };
+    await tryExample();
+    host.close();
+    await page.reload();
+    await tryExample();
   });
 
   test("the first visit fetches at most 300 kB, gzipped, the offline copy included", async (t) => {
