@@ -222,12 +222,6 @@ static Trip max_pool_box(Builder *b, Value *box, Values carried, const void *dat
                       kept(b, VALUES(where(b, is_filled, maxima, scalar_like(b, maxima, 0))))};
 }
 
-static Value *nearest_cell(Builder *b, Value *x)
-{
-    Value *raised = plus(b, absolute(b, x), 0.5 - unit_roundoff(x->dtype) / 2);
-    return mul(b, unary(b, OP_Floor, raised), unary(b, OP_Sign, x));
-}
-
 /* Also for float64, which has no kernel at any opset. */
 static Values rewrite_max_roi_pool(Builder *b, const Node *node, int opset)
 {
@@ -235,7 +229,7 @@ static Values rewrite_max_roi_pool(Builder *b, const Node *node, int opset)
         return NO_VALUES;
     Values columns = split(b, input_of(node, 1), 1, VECTOR(b, 1, 4));
     Value *scaled = times(b, columns.v[1], node_float(node, "spatial_scale", 1));
-    Values corners = split_evenly(b, cast(b, nearest_cell(b, scaled), F32), 1, 2);
+    Values corners = split_evenly(b, cast(b, rounded_half_away(b, scaled), F32), 1, 2);
     Value *sizes = with_number(b, OP_Max, plus(b, sub(b, corners.v[1], corners.v[0]), 1), 1);
     Regions regions = {node, cast(b, as_vector(b, columns.v[0]), I64), corners.v[0], sizes};
     return one_value(b, pool_each(b, &regions, max_pool_box));

@@ -94,6 +94,11 @@ Value *overlap_of(Builder *b, Value *first, Value *second, int end)
     return squeeze(b, overlap, INTS(0));
 }
 
+Value *width_and_height(Builder *b, Value *map, DType dtype)
+{
+    return cast(b, SHAPE(b, size_of(b, map, 3), size_of(b, map, 2)), dtype);
+}
+
 Value *cells_of(Builder *b, Value *map, DType dtype)
 {
     Value *rows = cast(b, iota(b, size_of(b, map, 2)), dtype);

@@ -37,7 +37,9 @@ Value *planes_of(Builder *b, Value *boxes, int end);
  * touch, and may be negative or above 1 for flipped ones. */
 Value *overlap_of(Builder *b, Value *first, Value *second, int end);
 
-/* [H, W, 2]: the column and the row of each cell of an NCHW feature map. */
+/* Of an NCHW feature map. */
+Value *width_and_height(Builder *b, Value *map, DType dtype);
+/* [H, W, 2]: the column and the row of each of its cells. */
 Value *cells_of(Builder *b, Value *map, DType dtype);
 
 #endif

@@ -22,8 +22,7 @@ static Value *yolo_boxes(Builder *b, const Op *op, Value *shift, Value *growth, 
     Value *x = arg(b, op, "x");
     Value *image = cast(b, of_rank(b, arg(b, op, "img_size"), 2), x->dtype);
     image = unsqueeze(b, gather(b, image, VECTOR(b, 1, 0), 1), INTS(1, 2));
-    Value *grid = cast(b, SHAPE(b, size_of(b, x, 3), size_of(b, x, 2)), x->dtype);
-    Value *cell_size = divide(b, image, grid);
+    Value *cell_size = divide(b, image, width_and_height(b, x, x->dtype));
 
     double stretch = arg_float(b, op, "scale_x_y", 1);
     Value *cells = plus(b, reshape_to(b, cells_of(b, x, x->dtype), INTS(-1, 2)), (1 - stretch) / 2);
@@ -128,9 +127,11 @@ static void lower_box_clip(Builder *b, const Op *op)
 }
 
 const Lowering decode_lowerings[] = {
-    {lower_yolo_box, .pir = "yolo_box(x, img_size)", .legacy = "yolo_box() Boxes Scores"},
+    {lower_yolo_box, .pir = "yolo_box(x, img_size)", .legacy = "yolo_box() Boxes Scores",
+     .needs_float32 = true},
     {lower_box_coder, .pir = "box_coder(prior_box, prior_box_var, target_box)",
-     .legacy = "box_coder() OutputBox"},
-    {lower_box_clip, .pir = "box_clip(input, im_info)", .legacy = "box_clip() Output"},
+     .legacy = "box_coder() OutputBox", .needs_float32 = true},
+    {lower_box_clip, .pir = "box_clip(input, im_info)", .legacy = "box_clip() Output",
+     .needs_float32 = true},
     {0},
 };

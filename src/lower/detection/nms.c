@@ -152,9 +152,11 @@ static void lower_nms(Builder *b, const Op *op)
 
 const Lowering nms_lowerings[] = {
     {lower_multiclass_nms, .pir = "multiclass_nms3(bboxes, scores, rois_num)",
-     .legacy = "multiclass_nms|multiclass_nms2|multiclass_nms3() Out Index NmsRoisNum"},
+     .legacy = "multiclass_nms|multiclass_nms2|multiclass_nms3() Out Index NmsRoisNum",
+     .needs_float32 = true},
     {lower_matrix_nms, .pir = "matrix_nms(bboxes, scores)",
-     .legacy = "matrix_nms() Out Index RoisNum"},
-    {lower_nms, .pir = "nms(x)", .legacy = "nms(x=Boxes, threshold=iou_threshold) KeepBoxesIdxs"},
+     .legacy = "matrix_nms() Out Index RoisNum", .needs_float32 = true},
+    {lower_nms, .pir = "nms(x)", .legacy = "nms(x=Boxes, threshold=iou_threshold) KeepBoxesIdxs",
+     .needs_float32 = true},
     {0},
 };

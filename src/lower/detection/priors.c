@@ -37,11 +37,6 @@ static Value *feature_map(Builder *b, const Op *op)
     return of_rank(b, arg(b, op, "input"), 4);
 }
 
-static Value *width_and_height(Builder *b, Value *map, DType dtype)
-{
-    return cast(b, SHAPE(b, size_of(b, map, 3), size_of(b, map, 2)), dtype);
-}
-
 /* The distance between cells, in the image's pixels. */
 static Value *step_of(Builder *b, const Op *op)
 {
@@ -186,8 +181,11 @@ static void lower_anchor_generator(Builder *b, const Op *op)
 }
 
 const Lowering prior_lowerings[] = {
-    {lower_prior_box, .pir = "prior_box(input, image)", .legacy = "prior_box() Boxes Variances"},
-    {lower_density_prior_box, .legacy = "density_prior_box() Boxes Variances"},
-    {lower_anchor_generator, .legacy = "anchor_generator() Anchors Variances"},
+    {lower_prior_box, .pir = "prior_box(input, image)", .legacy = "prior_box() Boxes Variances",
+     .needs_float32 = true},
+    {lower_density_prior_box, .legacy = "density_prior_box() Boxes Variances",
+     .needs_float32 = true},
+    {lower_anchor_generator, .legacy = "anchor_generator() Anchors Variances",
+     .needs_float32 = true},
     {0},
 };

@@ -84,9 +84,9 @@ static void lower_deformable_conv(Builder *b, const Op *op)
 
 const Lowering sampling_lowerings[] = {
     {lower_roi_align, .pir = "roi_align(x, boxes, boxes_num)",
-     .legacy = "roi_align(boxes=ROIs, boxes_num=RoisNum)"},
+     .legacy = "roi_align(boxes=ROIs, boxes_num=RoisNum)", .needs_float32 = true},
     {lower_roi_pool, .pir = "roi_pool(x, boxes, boxes_num)",
-     .legacy = "roi_pool(boxes=ROIs, boxes_num=RoisNum) Out Argmax"},
+     .legacy = "roi_pool(boxes=ROIs, boxes_num=RoisNum) Out Argmax", .needs_float32 = true},
     {lower_deformable_conv, .pir = "deformable_conv(x, offset, filter, mask)",
      .legacy = "deformable_conv|deformable_conv_v1(x=Input) Output", .ignore = "im2col_step"},
     {0},

@@ -91,6 +91,12 @@ multiclass(
     Scores=V([[[0.5, NAN, 0.9, NAN, 0.7, 0.6]]]),
     nms_top_k=3,
 )
+multiclass(
+    "areas_past_float16",
+    {"options": {"fp16": True}},
+    **best_first([0, 0, 900, 900], [9, 9, 900, 900], [5, 5, 5, 5], [0, 0, 2000, 2000]),
+    background_label=1,
+)
 multiclass("overlap_at_the_threshold", **best_first([0, 0, 4, 4], [0, 0, 4, 2]), nms_threshold=0.5)
 
 # Boxes on which ONNX's NonMaxSuppression and Paddle disagree.
@@ -100,6 +106,11 @@ multiclass("nan_box", **best_first([0, 0, 9, 9], [0, 0, NAN, 9], [20, 20, 30, 30
 multiclass(
     "under_a_pixel_apart",
     **best_first([0, 0, 0.2, 9], [0.3, 0, 0.5, 9], [0.1, 0, 0.3, 9]),
+    normalized=False,
+)
+multiclass(
+    "flipped_in_a_thin_box",
+    **best_first([0, 0, 1, 9], [0.9, 0, 0.1, 9], [20, 0, 20.4, 0.4], [20.3, 0.3, 20.1, 0.1]),
     normalized=False,
 )
 for normalized in (True, False):
@@ -122,6 +133,14 @@ multiclass("rois", **ROIS)
 multiclass("rois_with_limits", **ROIS, nms_top_k=3, keep_top_k=4, background_label=0)
 multiclass("rois_with_eta", **ROIS, nms_eta=0.7, nms_threshold=0.8, normalized=False)
 multiclass("rois_nothing_found", **ROIS, score_threshold=2.0, keep_top_k=4)
+multiclass(
+    "no_rois",
+    BBoxes=boxes((0, 3), (1, 3)),
+    Scores=scores((0, 3), (1, 3)),
+    RoisNum=counts([0], [1]),
+    nms_top_k=3,
+    keep_top_k=4,
+)
 
 LIMITS = {"score_threshold": 0.2, "nms_top_k": 8, "keep_top_k": 5}
 for operator, out in (("multiclass_nms", "Out"), ("multiclass_nms2", ROWS)):
@@ -178,6 +197,11 @@ matrix("gaussian", use_gaussian=True, gaussian_sigma=1.5, keep_top_k=8)
 matrix("limits", nms_top_k=4, keep_top_k=6, background_label=1, normalized=False)
 matrix("no_candidates", score_threshold=2.0)
 matrix("nothing_left", post_threshold=2.0, keep_top_k=5)
+matrix(
+    "areas_past_float16",
+    {"options": {"fp16": True}},
+    **best_first([0, 0, 900, 900], [300, 300, 900, 900]),
+)
 matrix("equal_boxes", **best_first([0, 0, 4, 4], [0, 0, 4, 4], [0, 0, 4, 4], [1, 1, 5, 5]))
 matrix("irregular", **best_first([0, 0, 9, 9], [8, 8, 3, 3], [2, 2, 2, 2], [2, 2, 2, 2]))
 matrix("several_blocks", BBoxes=boxes((1, 100), span=30), Scores=scores((1, 2, 100)), keep_top_k=60)

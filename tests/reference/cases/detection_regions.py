@@ -44,6 +44,14 @@ proposals(
     BboxDeltas=T([(2, 1), 8, (2, 3), (3, 1)], "float32", (-1, 9)),
     ImShape=V([[2e3, 3e3], [30, 20]], [[4e3, 4e3]]),
 )
+proposals(
+    "float64",
+    Scores=scores((1, 2, 2, 2), dtype="float64"),
+    BboxDeltas=T([1, 8, 2, 2], "float64", (-0.6, 0.6)),
+    ImShape=V([[24.0, 30]], "float64"),
+    Anchors=boxes((8,), span=10, dtype="float64"),
+    Variances=T([8, 4], "float64", (0.5, 1)),
+)
 proposals("negative_scores", Scores=T([(2, 1), 2, (2, 3), (3, 1)], distinct=True))
 legacy(
     "generate_proposals/scale",
