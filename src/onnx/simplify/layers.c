@@ -105,6 +105,7 @@ static Value *with_affine(Builder *b, const Node *layer, Affine affine)
     if ((affine.scale && !inputs.v[1]->contents) || (bias && !bias->contents))
         return NULL;
 
+    b->ctx->origin = layer->origin;
     if (layer->op == OP_MatMul && bias)
         return inputs.v[0]->rank == 2
                    ? emit(b, OP_Gemm, VALUES(inputs.v[0], inputs.v[1], bias), NO_ATTRS)
