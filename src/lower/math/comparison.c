@@ -20,7 +20,8 @@ static Value *nearly_equal(Builder *b, Value *x, Value *y)
     bool is_coarse = fabs(number) * unit_roundoff(x->dtype) >= tolerance;
     if (!is_float(x->dtype) || x->dtype == F16 || is_coarse)
         return equal(b, x, y);
-    Value *is_near = is_below(b, absolute(b, sub(b, x, y)), tolerance);
+    /* Not Less, since the tolerance becomes 0 when the model is made float16. */
+    Value *is_near = with_number(b, OP_LessOrEqual, absolute(b, sub(b, x, y)), tolerance);
     return has_number ? is_near : logical_or(b, is_near, equal(b, x, y));
 }
 

@@ -96,9 +96,8 @@ static void lower_eye(Builder *b, const Op *op)
 }
 
 const Lowering creation_lowerings[] = {
-    {lower_full, .pir = "full|full_(output)",
-     .legacy = "fill_constant|empty(" SHAPE_SPELLINGS ", value=ValueTensor|str_value|value)",
-     .ignore = "output"},
+    {lower_full, .pir = "full()",
+     .legacy = "fill_constant|empty(" SHAPE_SPELLINGS ", value=ValueTensor|str_value|value)"},
     {lower_full, .pir = "full_with_tensor(value, shape)"},
     {lower_full, .pir = "empty(shape)"},
     {lower_full, .pir = "full_batch_size_like(input)",

@@ -106,6 +106,7 @@ static void lower_multinomial(Builder *b, const Op *op)
 
 const Lowering random_lowerings[] = {
     {lower_gaussian, .pir = "gaussian(shape)", .legacy = "gaussian_random(" SHAPE_SPELLINGS ")"},
+    {lower_gaussian, .legacy = "gaussian_random_batch_size_like(input)"},
     {lower_uniform, .pir = "uniform(shape, min, max)",
      .legacy = "uniform_random(" SHAPE_SPELLINGS ")"},
     {lower_uniform, "uniform_random_batch_size_like(input)"},

@@ -85,6 +85,23 @@ static void lower_reduce(Builder *b, const Op *op)
     result(b, op, 0, reduced_as_asked(b, op, reduce, arg(b, op, "x")));
 }
 
+/* Large int64 are looked up by position, for the same reason as in `extreme`. */
+static Value *reduce_to_extreme(Builder *b, OnnxOp op, Value *x, Ints axes, bool keep_dims)
+{
+    if (x->dtype != I64 || x->elements || x->contents)
+        return reduce(b, op, x, axes, keep_dims);
+    for (int i = 0; i < axes.n; i++) {
+        Value *at = arg_extreme(b, op == OP_ReduceMax ? OP_ArgMax : OP_ArgMin, x, axes.v[i], true);
+        x = gather_elements(b, x, at, axes.v[i]);
+    }
+    return keep_dims ? x : squeeze(b, x, axes);
+}
+
+static void lower_extreme(Builder *b, const Op *op)
+{
+    result(b, op, 0, reduced_as_asked(b, op, reduce_to_extreme, arg(b, op, "x")));
+}
+
 /* Whether int32 sums to int64 depends on the release, so the file's word counts. */
 static void lower_sum(Builder *b, const Op *op)
 {
@@ -225,10 +242,10 @@ static void lower_cumulative(Builder *b, const Op *op)
 const Lowering reduction_lowerings[] = {
     REDUCTION(lower_sum, "sum(x, axis)", "reduce_sum", OP_ReduceSum),
     REDUCTION(lower_mean, "mean(x, axis)", "reduce_mean", OP_ReduceMean),
-    REDUCTION(lower_reduce, "max(x, axis)", "reduce_max", OP_ReduceMax),
-    REDUCTION(lower_reduce, "min(x, axis)", "reduce_min", OP_ReduceMin),
-    REDUCTION(lower_reduce, "amax(x)", "reduce_amax|amax", OP_ReduceMax),
-    REDUCTION(lower_reduce, "amin(x)", "reduce_amin|amin", OP_ReduceMin),
+    REDUCTION(lower_extreme, "max(x, axis)", "reduce_max", OP_ReduceMax),
+    REDUCTION(lower_extreme, "min(x, axis)", "reduce_min", OP_ReduceMin),
+    REDUCTION(lower_extreme, "amax(x)", "reduce_amax|amax", OP_ReduceMax),
+    REDUCTION(lower_extreme, "amin(x)", "reduce_amin|amin", OP_ReduceMin),
     REDUCTION(lower_reduce, "prod(x, axis, keepdim=keepdim|keep_dim)", "reduce_prod",
               OP_ReduceProd),
     REDUCTION(lower_any_or_all, "all(x)", "reduce_all", OP_And),

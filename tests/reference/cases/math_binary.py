@@ -139,6 +139,7 @@ TINY = [0.0, 1e-20, 1e-9, -1e-7, 1.0]
 case("equal/tiny", each(["equal", "not_equal"]), x=V(TINY), y=V([0.0] * 5))
 case("equal/tiny/number", lambda x: [x == 0, x != 0], x=V([*TINY, NAN, INF]))
 case("equal/tiny/float64", lambda x: x == 1, x=V(doubles(1, 1 + 1e-10, 1 + 1e-7)))
+case("equal/zero/fp16", lambda x: x == 0, x=V([0.0, 0.5, -1.0]), options={"fp16": True})
 case("equal/one_node", lambda x: x == 2, x=V([1.0, 2.0]), nodes={"Equal": 1, "*": 1})
 case("compare/float16", each(COMPARISONS), x=T([5], "float16"), y=T([5], "float16"), only="pir")
 

@@ -1,7 +1,7 @@
 """Constants, ranges and random numbers."""
 
 import numpy as np
-from cases._math import INF, NAN, doubles
+from cases._math import INF, NAN, doubles, renamed
 from table import T, V, append, case, legacy, pir
 
 import paddle
@@ -257,6 +257,17 @@ pir(
     0,
     1.0,
     paddle.float32,
+    **RANDOM,
+)
+
+# Only Paddle 1 has this operator, with the same input and `shape` as the uniform one.
+case(
+    "gaussian_random_batch_size_like",
+    lambda x: append("uniform_random_batch_size_like", Input=x, shape=[-1, MANY]),
+    x=T([-1, 1]),
+    only="legacy",
+    edit_after=renamed("uniform_random_batch_size_like", "gaussian_random_batch_size_like"),
+    computed_by=lambda x: paddle.randn([paddle.shape(x)[0], MANY]),
     **RANDOM,
 )
 
