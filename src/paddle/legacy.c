@@ -6,7 +6,7 @@
 
 /* The kinds of variable that we tell apart, numbered as in the file. */
 enum { DENSE_TENSOR = 7, FEED_HOLDER = 9, FETCH_HOLDER = 10, ARRAY = 13, READER = 15, RAW = 17 };
-enum { FIRST_VERSION_WITH_0D = 2005000, SCRATCH_SIZE = 128 << 10 };
+enum { FIRST_VERSION_WITH_0D = 2005000, BACKDATED_VERSION = 2004002, SCRATCH_SIZE = 128 << 10 };
 
 typedef struct Scope {
     struct Scope *parent;
@@ -20,6 +20,7 @@ typedef struct {
     Scratch scratch;
     Scope *scopes; /* one for each block */
     Vars shapeless;
+    bool has_0d_result;
 } Reader;
 
 static const char *text_or_empty(const char *text)
@@ -381,22 +382,33 @@ static bool adapt_operator(Reader *r, Region *region, Op *op)
     return true;
 }
 
+/* Paddle has always inferred these operators' shapes, so there no dimensions can only mean 0-D. */
+static bool gives_0d(const Op *op)
+{
+    const Var *out = single(op->outputs, "Out");
+    return out && out->dtype && !out->dims.n &&
+           (starts_with(op->type, "reduce_") || has_word("fill_constant mean slice", op->type));
+}
+
 static void read_block(Reader *r, int block, Region *region)
 {
     int count = (int)r->stored->blocks[block]->n_ops;
     RESERVE(r->draft->ctx, region->ops, count);
     for (int position = 0; position < count; position++) {
         Op *op = read_operator(r, block, position);
+        r->has_0d_result |= gives_0d(op);
         if (adapt_operator(r, region, op))
             PUSH(r->draft->ctx, region->ops, op);
     }
 }
 
 /* Before Paddle had 0-D tensors, no dimensions meant that none were inferred. The version can be
- * missing or backdated, so an input or a weight without dimensions counts as proof too. */
+ * missing or backdated, so a result, an input or a weight without dimensions is proof too. */
 static void settle_shapeless(const Reader *r)
 {
-    bool has_0d = r->draft->program->version >= FIRST_VERSION_WITH_0D;
+    int64_t version = r->draft->program->version;
+    bool has_0d = version >= FIRST_VERSION_WITH_0D ||
+                  (r->has_0d_result && (!version || version == BACKDATED_VERSION));
     for (int i = 0; i < r->shapeless.n; i++)
         has_0d |= r->shapeless.v[i]->has_shape || r->shapeless.v[i]->weight;
     for (int i = 0; i < r->shapeless.n; i++)

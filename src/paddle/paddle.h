@@ -11,8 +11,11 @@ Program *read_program(Ctx *ctx, const P2oFile *file);
 /* Gives each weight its place, checking every record against its variable. The model must live as
  * long as the context. */
 void index_weights(Ctx *ctx, Program *program, const P2oModel *model);
-/* Gives each weight the offset that a combined file would have, and no file. */
+/* Gives each weight no file, and unless it was indexed the offset that a combined file would have.
+ * Fails when the program leaves a size open. */
 void predict_weights(Ctx *ctx, Program *program);
+/* The same for a model that will not be written: an open size counts as 1. */
+void guess_weights(Ctx *ctx, Program *program);
 
 /* Applies the options `outputs` and `no_nms`, drops the operators that the results do not need,
  * and sets `is_read`. Inputs that only a cut-away part read are dropped too. */

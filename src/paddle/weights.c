@@ -59,12 +59,23 @@ void predict_weights(Ctx *ctx, Program *program)
         if (!has_known_size(var))
             fail(ctx, CODE_MISSING_WEIGHTS, "only the weights file tells the size of %s",
                  var->name);
+        if (!var->weight->file)
+            var->weight->offset = offset + header_size(var);
         var->weight->file = NULL;
-        var->weight->offset = offset + header_size(var);
         offset = var->weight->offset + data_size(ctx, var);
         if (offset > (uint64_t)MAX_ELEMENTS * 16)
             fail(ctx, CODE_LIMIT_EXCEEDED, "the weights are too large for any file");
     }
+}
+
+void guess_weights(Ctx *ctx, Program *program)
+{
+    for (int i = 0; i < program->weights.n; i++) {
+        Ints dims = program->weights.v[i]->dims;
+        for (int d = 0; d < dims.n; d++)
+            dims.v[d] = dims.v[d] < 0 ? 1 : dims.v[d];
+    }
+    predict_weights(ctx, program);
 }
 
 /* Before blaming a record, see whether the file is something else altogether. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { convert, inspect } from "p2o-wasm";
-import { assertRefused, bytesOf, codesOf, floats, run } from "./support.js";
+import { assertRefused, bytesOf, codesOf, decode, floats, run } from "./support.js";
 import * as wire from "./wire.js";
 
 const { feed, fetch, field, legacyProgram, operator, record, subBlock, variable } = wire;
@@ -102,6 +102,29 @@ test("a record may have a LoD, packed sizes, or a size that the program leaves o
   }
   const unknowable = convert(withWeight([-1]), { linkWeights: true });
   await assertRefused(unknowable, "missing-weights", /size of w/);
+});
+
+test("linked weights point into the given file, whatever its headers hold", async () => {
+  const weights = record([2], [1, 2], { lod: [[0, 2]] });
+  const { onnx } = await convert({ model: withWeight([2]), weights }, { linkWeights: true });
+  const [{ externalData }] = (await decode(onnx)).graph.initializer;
+  assert.equal(externalData.find(({ key }) => key === "offset").value, `${weights.length - 8}`);
+});
+
+test("no dimensions mean 0-D only where the release had such tensors", async () => {
+  const summing = legacyProgram([
+    ...[...pairs("x"), variable("y", []), feed("x")],
+    ...[operator("reduce_sum", { X: "x" }, { Out: "y" }), fetch("y")],
+  ]);
+  for (const [version, shape] of [
+    [1008005, [1]],
+    [2006002, []],
+    [2004002, []],
+    [0, []],
+  ]) {
+    const { outputs } = await inspect(Buffer.concat([summing, field(4, [field(1, version)])]));
+    assert.deepEqual(outputs[0].shape, shape, `version ${version}`);
+  }
 });
 
 test("a weight of as many elements in another shape is another model's", async () => {

@@ -81,10 +81,9 @@ def defined_on_one_path(x):
 
 
 def python_numbers(x):
+    k = 5
     if x.sum() > 0:
         k = 2
-    else:
-        k = 5
     return x * paddle.cast(k, "float32")
 
 
