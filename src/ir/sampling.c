@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "ir/formulas.h"
+
 /* Pooling. A box is reduced one axis at a time. */
 
 Windows sliding_windows(Builder *b, Value *size, Value *count, int64_t length, int64_t stride,
@@ -99,7 +101,7 @@ static Value *spatial_sizes(Builder *b, Value *image, DType dtype)
 
 Value *scaled_sizes(Builder *b, Value *image, Value *scales)
 {
-    return cast(b, mul(b, spatial_sizes(b, image, F32), scales), I64);
+    return cast(b, mul(b, spatial_sizes(b, image, scales->dtype), scales), I64);
 }
 
 /* How far the source coordinate moves from one output element to the next, on each axis. */
@@ -114,8 +116,9 @@ static Value *source_steps(Builder *b, Value *image, Resizing how)
     Value *steps = divide(b, from, to);
     if (how.scales) {
         /* When no size changes, Paddle copies the image whatever the scales are. */
-        Value *change = reduce(b, OP_ReduceMax, unary(b, OP_Abs, sub(b, from, to)), INTS(0), true);
-        steps = where(b, less(b, change, one), steps, divide(b, one, how.scales));
+        Value *change = reduce(b, OP_ReduceMax, absolute(b, sub(b, from, to)), INTS(0), true);
+        Value *inverses = divide(b, scalar_like(b, how.scales, 1), how.scales);
+        steps = where(b, less(b, change, one), steps, cast(b, inverses, F32));
     }
     /* Paddle gives an axis of one element the step 0. */
     return how.alignment == HALF_PIXEL ? mul(b, steps, clip(b, plus(b, to, -1), NULL, one)) : steps;
@@ -124,12 +127,8 @@ static Value *source_steps(Builder *b, Value *image, Resizing how)
 /* The cubic convolution kernel with A = -0.75, at a distance of at most 1 or else of 1 to 2. */
 static Value *cubic_weight(Builder *b, Value *distance, bool is_near)
 {
-    static const double polynomials[][4] = {{-0.75, 3.75, -6, 3}, {1.25, -2.25, 0, 1}};
-    const double *coefficients = polynomials[is_near];
-    Value *weight = scalar_like(b, distance, coefficients[0]);
-    for (int i = 1; i < 4; i++)
-        weight = plus(b, mul(b, weight, distance), coefficients[i]);
-    return weight;
+    return polynomial(b, distance,
+                      is_near ? FLOATS(1.25, -2.25, 0, 1) : FLOATS(-0.75, 3.75, -6, 3));
 }
 
 static Value *interpolate_axis(Builder *b, Value *x, int axis, Value *source, bool is_cubic)
@@ -166,7 +165,7 @@ Value *resize_by_gathers(Builder *b, Value *image, Resizing how)
         }
         /* The float just under a half, so that the sum cannot round up to the next integer. */
         if (how.alignment == ALIGN_CORNERS)
-            source = plus(b, source, 0.5 - FLT_EPSILON / 4);
+            source = plus(b, source, 0.5 - unit_roundoff(F32) / 2);
         image = gather(b, image, cast(b, source, I64), axis);
     }
     return image;
@@ -183,7 +182,7 @@ static Value *grid_pixels(Builder *b, Value *coordinates, Value *size, GridSampl
     Value *pixels = plus(b, mul(b, plus(b, coordinates, 1), times(b, span, 0.5)), -margin);
     if (how.outside == OUTSIDE_REFLECTION) {
         Value *period = at_least(b, times(b, span, 2), 1);
-        Value *distance = unary(b, OP_Abs, plus(b, pixels, margin));
+        Value *distance = absolute(b, plus(b, pixels, margin));
         Value *periods = unary(b, OP_Floor, divide(b, distance, period));
         Value *rest = sub(b, distance, mul(b, periods, period));
         pixels = plus(b, minimum(b, rest, sub(b, period, rest)), -margin);
@@ -191,20 +190,11 @@ static Value *grid_pixels(Builder *b, Value *coordinates, Value *size, GridSampl
     return how.outside == OUTSIDE_ZEROS ? pixels : between_0_and(b, pixels, last);
 }
 
-static Value *nearest_pixels(Builder *b, Value *pixels, bool halves_away_from_zero)
-{
-    if (!halves_away_from_zero)
-        return unary(b, OP_Round, pixels);
-    double under_half = 0.5 - (pixels->dtype == F64 ? DBL_EPSILON : FLT_EPSILON) / 4;
-    Value *magnitude = unary(b, OP_Floor, plus(b, unary(b, OP_Abs, pixels), under_half));
-    return mul(b, magnitude, unary(b, OP_Sign, pixels));
-}
-
 /* One gather fetches all the neighbours: each spatial axis adds a leading axis for its two. */
 Value *sample_by_gathers(Builder *b, Value *image, Value *grid, GridSampling how)
 {
     int rank = image->rank;
-    grid = cast(b, grid, grid->dtype == F64 ? F64 : F32);
+    grid = widened(b, grid);
     Value *rows = along_axis(b, iota(b, size_of(b, image, 0)), 0, rank - 1);
     Value *weights = NULL;
     for (int axis = 2; axis < rank; axis++) {
@@ -212,20 +202,21 @@ Value *sample_by_gathers(Builder *b, Value *image, Value *grid, GridSampling how
         Value *pixels = grid_pixels(b, pick(b, grid, -1, rank - 1 - axis), size, how);
         Value *taps;
         if (how.interpolation == NEAREST) {
-            taps = nearest_pixels(b, pixels, how.halves_away_from_zero);
+            taps = how.halves_away_from_zero ? rounded_half_away(b, pixels)
+                                             : unary(b, OP_Round, pixels);
         } else {
             Value *both = float_vector(b, grid->dtype, FLOATS(0, 1));
             taps = add(b, unary(b, OP_Floor, pixels), along_axis(b, both, 0, rank + axis - 2));
         }
         Value *last = plus(b, size, -1);
         Value *inside = between_0_and(b, taps, last);
-        Value *overshoot = unary(b, OP_Abs, sub(b, taps, inside));
+        Value *overshoot = absolute(b, sub(b, taps, inside));
         if (how.ends_at_centers)
             overshoot =
-                unary(b, OP_Ceil, unary(b, OP_Abs, sub(b, pixels, between_0_and(b, pixels, last))));
+                unary(b, OP_Ceil, absolute(b, sub(b, pixels, between_0_and(b, pixels, last))));
         Value *weight = at_least(b, number_minus(b, 1, overshoot), 0);
         if (how.interpolation != NEAREST)
-            weight = mul(b, weight, number_minus(b, 1, unary(b, OP_Abs, sub(b, pixels, taps))));
+            weight = mul(b, weight, number_minus(b, 1, absolute(b, sub(b, pixels, taps))));
         weights = weights ? mul(b, weights, weight) : weight;
         rows = add(b, mul(b, rows, size_of(b, image, axis)), cast(b, inside, I64));
     }

@@ -32,7 +32,7 @@ typedef struct {
     Interpolation interpolation;
     Alignment alignment;
     Value *sizes;  /* of the result's spatial axes */
-    Value *scales; /* float32; NULL to step by the ratio of the sizes */
+    Value *scales; /* float32 or float64; NULL to step by the ratio of the sizes */
 } Resizing;
 
 Value *scaled_sizes(Builder *b, Value *image, Value *scales);

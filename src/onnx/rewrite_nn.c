@@ -1,4 +1,5 @@
 /* Softmax, normalizations, pools and rearrangements, for the opsets and dtypes that lack them. */
+#include "ir/formulas.h"
 #include "ir/sampling.h"
 #include "onnx/rewrite.h"
 
@@ -20,9 +21,8 @@ static Values softmax_on_last_axis(Builder *b, const Node *node, int opset)
 static Value *standardized(Builder *b, const Node *node, int first_axis)
 {
     Value *x = input_of(node, 0);
-    Moments moments =
-        moments_of(b, cast(b, x, x->dtype == F64 ? F64 : F32),
-                   ints_range(b->ctx, first_axis, x->rank), node_float(node, "epsilon", 1e-5F));
+    Moments moments = moments_of(b, widened(b, x), ints_range(b->ctx, first_axis, x->rank),
+                                 node_float(node, "epsilon", 1e-5F));
     return cast(b, moments.standardized, x->dtype);
 }
 
@@ -53,7 +53,7 @@ static Values prelu(Builder *b, const Node *node, int opset)
     if (!would_lose_precision(node, opset))
         return NO_VALUES;
     Value *x = input_of(node, 0);
-    return one_value(b, where(b, with_number(b, OP_Less, x, 0), mul(b, x, input_of(node, 1)), x));
+    return one_value(b, where(b, is_below(b, x, 0), mul(b, x, input_of(node, 1)), x));
 }
 
 static Values global_pool(Builder *b, const Node *node, int opset)

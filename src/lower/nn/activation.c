@@ -32,7 +32,7 @@ static Value *hard_label_loss(Builder *b, Value *log_chances, Value *label, int 
     label = cast(b, label->rank < log_chances->rank ? unsqueeze(b, label, INTS(axis)) : label, I64);
     Value *ignored = equal(b, label, int_scalar(b, ignore_index));
     Value *index = where(b, ignored, int_scalar(b, 0), label);
-    Value *loss = unary(b, OP_Neg, gather_elements(b, log_chances, index, axis));
+    Value *loss = negated(b, gather_elements(b, log_chances, index, axis));
     return where(b, ignored, scalar_like(b, loss, 0), loss);
 }
 
@@ -50,7 +50,7 @@ static void lower_cross_entropy(Builder *b, const Op *op)
         use_softmax ? log_softmax(b, x, axis) : with_number(b, OP_Max, unary(b, OP_Log, x), -1e20);
     if (arg_bool(b, op, "soft_label", false)) {
         Value *sum = reduce(b, OP_ReduceSum, mul(b, label, log_chances), INTS(axis), true);
-        result(b, op, 1, unary(b, OP_Neg, sum));
+        result(b, op, 1, negated(b, sum));
     } else {
         result(b, op, 1, hard_label_loss(b, log_chances, label, axis, ignore_index));
     }

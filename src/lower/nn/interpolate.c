@@ -9,16 +9,26 @@ enum { VERSION_2, VERSION_1 };
 /* Rounding is compared over this many elements of an axis whose size is not known. */
 enum { LONGEST_AXIS = 1 << 13 };
 
+/* From version 4 of PIR a listed scale is a float64, which can give another size and step. */
+static DType dtype_of_scales(Builder *b, const Op *op, Floats scales)
+{
+    for (int i = 0; i < scales.n; i++)
+        if (!is_legacy(op) && program_of(b)->version >= 4 && (float)scales.v[i] != scales.v[i])
+            return F64;
+    return F32;
+}
+
 /* One scale for each spatial axis, or NULL. */
 static Value *arg_scales(Builder *b, const Op *op, int count)
 {
     Floats listed = arg_floats(b, op, "scale_list", NO_FLOATS);
     Value *scales = optional_arg(b, op, "scale_tensor");
-    if (!scales && listed.n >= (variant(b) == VERSION_1 ? 1 : count) && listed.v[0] > 0)
-        scales = float_vector(b, F32, listed);
-    if (!scales)
+    if (scales)
+        scales = cast(b, as_vector(b, scales), F32);
+    else if (listed.n >= (variant(b) == VERSION_1 ? 1 : count) && listed.v[0] > 0)
+        scales = float_vector(b, dtype_of_scales(b, op, listed), listed);
+    else
         return NULL;
-    scales = cast(b, as_vector(b, scales), F32);
     if (variant(b) == VERSION_1 || element_count(scales) == 1)
         return gather(b, scales, repeated(b, 0, count), 0);
     return slice_axis(b, scales, 0, 0, count);
@@ -58,7 +68,7 @@ static bool are_multiples(Floats numbers, double unit)
     for (int i = 0; i < numbers.n; i++)
         if (numbers.v[i] < unit || numbers.v[i] != (double)truncated(numbers.v[i] / unit) * unit)
             return false;
-    return true;
+    return numbers.n > 0;
 }
 
 /* The scales that take a static image to static sizes, which spares Resize the batch size. */
@@ -91,7 +101,7 @@ static bool picks_alike(const Value *image, Resizing how, Floats scales)
             return false;
         for (int k = 1; k < count; k++) {
             float at = (float)k;
-            double paddle = at * (how.scales ? 1 / scale : from / to);
+            double paddle = at * (how.scales ? (float)(1 / scales.v[i]) : from / to);
             double onnx = at / scale;
             if (how.alignment == ALIGN_CORNERS) {
                 paddle = (double)(at * ((from - 1) / (to - 1))) + 0.5;
@@ -100,6 +110,22 @@ static bool picks_alike(const Value *image, Resizing how, Floats scales)
             if (truncated(paddle) != truncated(onnx))
                 return false;
         }
+    }
+    return true;
+}
+
+/* A size times a scale can be whole in one precision and just under that in another. Paddle
+ * multiplies in `dtype`; ONNX Runtime in float32, and ONNX's checker in float64. */
+static bool sizes_alike(const Value *image, Floats scales, DType dtype)
+{
+    for (int i = 0; i < scales.n; i++) {
+        Dim size = image->dims[2 + i];
+        float scale = (float)scales.v[i];
+        int64_t at_run_time = truncated((float)size * scale);
+        bool agree = at_run_time == truncated((double)size * scale) &&
+                     (dtype == F32 || at_run_time == truncated((double)size * scales.v[i]));
+        if (is_known(size) ? !agree : scale != scales.v[i])
+            return false;
     }
     return true;
 }
@@ -136,7 +162,21 @@ static Value *resize_node(Builder *b, Value *image, Resizing how, Floats scales)
     return emit(b, OP_Resize, VALUES(image, NULL, all), attrs);
 }
 
-/* One Resize wherever that gives Paddle's numbers. */
+/* Whether Resize, with these scales or else with sizes, gives Paddle's numbers. */
+static bool fits_resize_node(Builder *b, Value *image, Resizing how, Floats scales)
+{
+    if (how.scales && !sizes_alike(image, scales, how.scales->dtype))
+        return false;
+    if (how.interpolation != NEAREST)
+        return how.interpolation == LINEAR || how.alignment != HALF_PIXEL ||
+               !may_leave_one(b, how, scales);
+    Ints sizes;
+    /* Aligned corners put no element halfway between two when the scale is even. */
+    if (how.alignment == ALIGN_CORNERS && !known_ints(b, how.sizes, &sizes))
+        return are_multiples(scales, 2);
+    return scales.n > 0 && picks_alike(image, how, scales);
+}
+
 static Value *resize(Builder *b, Value *image, Resizing how)
 {
     bool has_sizes = how.sizes != NULL;
@@ -147,7 +187,7 @@ static Value *resize(Builder *b, Value *image, Resizing how)
             for (int i = 0; i < scales.n; i++)
                 REQUIRE(b, scales.v[i] > 0, "the scale must be positive");
     }
-    bool is_whole = scales.n > 0 && are_multiples(scales, 1);
+    bool is_whole = are_multiples(scales, 1);
     /* Doubling repeats each element whether or not the corners are aligned. */
     if (how.interpolation == NEAREST && is_whole && is_all(b, how.scales, 2))
         how.alignment = ASYMMETRIC;
@@ -155,19 +195,10 @@ static Value *resize(Builder *b, Value *image, Resizing how)
         how.scales = NULL;
     if (!how.scales && !scales_to_sizes(b, image, how.sizes, &scales))
         scales = NO_FLOATS;
-
-    bool fits = !(has_sizes && how.scales);
-    if (how.interpolation == CUBIC && how.alignment == HALF_PIXEL)
-        fits &= !may_leave_one(b, how, scales);
-    if (how.interpolation == NEAREST) {
-        Ints sizes;
-        /* Aligned corners put no element halfway between two when the scale is even. */
-        if (how.alignment == ALIGN_CORNERS && !known_ints(b, how.sizes, &sizes))
-            fits &= is_whole && are_multiples(scales, 2);
-        else
-            fits &= scales.n > 0 && picks_alike(image, how, scales);
-    }
-    return fits ? resize_node(b, image, how, scales) : resize_by_gathers(b, image, how);
+    /* Resize cannot take its size from one argument and its step from another. */
+    if ((has_sizes && how.scales) || !fits_resize_node(b, image, how, scales))
+        return resize_by_gathers(b, image, how);
+    return resize_node(b, image, how, scales);
 }
 
 static void lower_interp(Builder *b, const Op *op)

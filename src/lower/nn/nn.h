@@ -2,6 +2,7 @@
 #ifndef P2O_LOWER_NN_H
 #define P2O_LOWER_NN_H
 
+#include "ir/formulas.h"
 #include "ir/sampling.h"
 #include "lower/lowering.h"
 

@@ -65,7 +65,7 @@ static void result_moments(Builder *b, const Op *op, Value *x, int first)
         Value *moment = squeeze(b, i == 1 ? moments.mean : moments.variance, axes);
         const Var *declared = result_vars(b, op, i).v[0];
         moment = declared->dims.n == 1 ? as_vector(b, moment) : moment;
-        result(b, op, i, cast(b, moment, x->dtype == F64 ? F64 : F32));
+        result(b, op, i, widened(b, moment));
     }
 }
 
@@ -112,35 +112,53 @@ static void lower_group_norm(Builder *b, const Op *op)
     result_moments(b, op, grouped, 2);
 }
 
-static void lower_rms_norm(Builder *b, const Op *op)
+static Value *rms_normalized(Builder *b, const Op *op, Value *x, int axis, const char *weight)
+{
+    Ints axes = ints_range(b->ctx, axis, x->rank);
+    Value *power = reduce(b, OP_ReduceMean, with_number(b, OP_Pow, x, 2), axes, true);
+    Value *y = divide(b, x, unary(b, OP_Sqrt, plus(b, power, arg_epsilon(b, op))));
+    return mul(b, y, arg_parameter(b, op, weight, x, sizes_of(b, x, axis, x->rank), 1));
+}
+
+static void lower_fused_rms_norm(Builder *b, const Op *op)
 {
     if (arg_float(b, op, "quant_scale", 0) > 0)
         REFUSE(b, "a quantized result (quant_scale) is not supported");
     Value *input = arg(b, op, "x");
     int axis = axis_index(b, arg_int(b, op, "begin_norm_axis", 1), input->rank);
     Value *shape = sizes_of(b, input, axis, input->rank);
-    Value *x = cast(b, input, input->dtype == F64 ? F64 : F32);
+    Value *x = widened(b, input);
     if (has_arg(b, op, "residual")) {
         x = add(b, x, cast(b, arg(b, op, "residual"), x->dtype));
         if (has_arg(b, op, "bias"))
             x = add(b, x, arg_parameter(b, op, "bias", x, shape, 0));
         result(b, op, 1, cast(b, x, input->dtype));
     }
-    Ints axes = ints_range(b->ctx, axis, x->rank);
-    Value *power = reduce(b, OP_ReduceMean, with_number(b, OP_Pow, x, 2), axes, true);
-    Value *y = divide(b, x, unary(b, OP_Sqrt, plus(b, power, arg_epsilon(b, op))));
-    y = mul(b, y, arg_parameter(b, op, "norm_weight", x, shape, 1));
+    Value *y = rms_normalized(b, op, x, axis, "norm_weight");
     if (has_arg(b, op, "norm_bias"))
         y = add(b, y, arg_parameter(b, op, "norm_bias", x, shape, 0));
     result(b, op, 0, cast(b, y, input->dtype));
+}
+
+/* Paddle 3.3 renamed the fused operator, and gave its name to a plain one whose second operand,
+ * where the fused one has its bias, is the weight. */
+static void lower_rms_norm(Builder *b, const Op *op)
+{
+    if (has_arg(b, op, "begin_norm_axis")) {
+        lower_fused_rms_norm(b, op);
+        return;
+    }
+    Value *x = arg(b, op, "x");
+    int axis = axis_index(b, -max_int(arg_ints(b, op, "normalized_shape", NO_INTS).n, 1), x->rank);
+    result(b, op, 0, cast(b, rms_normalized(b, op, widened(b, x), axis, "bias"), x->dtype));
 }
 
 /* Zeroes each slot of `width` columns whose first one, its count of views, is zero in `x`. */
 static Value *without_unseen_slots(Builder *b, Value *x, Value *y, int64_t width)
 {
     Value *slots = over(b, iota(b, size_of(b, x, 1)), (double)width);
-    Value *views = unary(b, OP_Abs, gather(b, x, times(b, slots, (double)width), 1));
-    return where(b, with_number(b, OP_Less, views, 1e-7F), scalar_like(b, y, 0), y);
+    Value *views = absolute(b, gather(b, x, times(b, slots, (double)width), 1));
+    return where(b, is_below(b, views, 1e-7F), scalar_like(b, y, 0), y);
 }
 
 static void lower_data_norm(Builder *b, const Op *op)
@@ -189,7 +207,8 @@ const Lowering norm_lowerings[] = {
      .ignore = "momentum"},
     {lower_group_norm, .pir = "group_norm(x, scale, bias)",
      .legacy = "group_norm() Y Mean Variance"},
-    {lower_rms_norm, .pir = "rms_norm(x, bias, residual, norm_weight, norm_bias)",
+    {lower_rms_norm,
+     .pir = "rms_norm|fused_rms_norm_quant(x, bias, residual, norm_weight, norm_bias)",
      .legacy = "rms_norm() out residual_out",
      .ignore = "bias quant_round_type quant_max_bound quant_min_bound"},
     {lower_data_norm, .legacy = "data_norm() Y Means Scales",

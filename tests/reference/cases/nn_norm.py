@@ -1,7 +1,7 @@
 """Normalizations."""
 
 import paddle.nn.functional as F
-from cases._nn import call, renamed
+from cases._nn import call, pir_operators, renamed
 from table import T, V, append, case, legacy, pir, weight
 
 import paddle
@@ -187,6 +187,27 @@ legacy(
     quant_min_bound=0.0,
     only="legacy-3.2",
 )
+
+
+def as_plain_rms_norm(program):
+    """Paddle 3.3's own rms_norm has no CPU kernel, so the fused one computes for it."""
+    operator = next(op for op in pir_operators(program) if "rms_norm" in op["#"])
+    epsilon = next(attribute for attribute in operator["A"] if attribute["N"] == "epsilon")
+    shape = {"AT": {"#": "0.a_array", "D": [{"#": "0.a_i64", "D": 16}]}, "N": "normalized_shape"}
+    operands = [operator["I"][0], operator["I"][3]]
+    operator.update({"#": "1.rms_norm", "A": [shape, epsilon], "I": operands})
+
+
+FUSED = (T([2, 2, 16]), None, None, vector(16), None, 0.1, 2, -1.0, 0, 0.0, 0.0)
+for name, edit in (("fused", None), ("unfused", as_plain_rms_norm)):
+    pir(
+        f"rms_norm/{name}_3.3",
+        "fused_rms_norm_quant",
+        *FUSED,
+        out=[0],
+        only="pir-3.3",
+        edit_after=edit,
+    )
 
 SUMS = {
     "X": V([[1.0, 2.0, 0.0, 3.0], [0.0, -1.0, 2.0, 0.5]]),

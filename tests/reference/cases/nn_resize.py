@@ -322,3 +322,19 @@ call(
     options={"fp16": True},
     only="pir",
 )
+
+# 50 x 0.58 and 45 x 1.4 are whole in float32, and just under it in the float64 of Paddle 3.3.
+for mode in ("nearest", "bilinear"):
+    for name, x, scale in (
+        ("static", ramp(50), 0.58),
+        ("same_size", ramp(21), 1.1),
+        ("dynamic", ramp(45, 20), 1.4),
+    ):
+        call(
+            f"{mode}/float64_scale_{name}",
+            "interpolate",
+            {"x": x},
+            scale_factor=[2, scale],
+            mode=mode,
+            only=["pir", "pir-3.3"],
+        )
