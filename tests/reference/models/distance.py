@@ -9,6 +9,7 @@ import numpy as np
 BOUND = 1e-3
 _TINY = 1e-30
 _BOX_END = 6
+_SHARE_OF_RANKS = 0.97
 
 
 def _is_detections(array: np.ndarray) -> bool:
@@ -16,13 +17,21 @@ def _is_detections(array: np.ndarray) -> bool:
     return array.dtype.kind == "f" and array.ndim == 2 and _BOX_END <= array.shape[1] <= 16
 
 
+def has_saturated_scores(array: np.ndarray) -> bool:
+    return _is_detections(array) and np.count_nonzero(np.abs(array[:, 1] - 1) < 1e-3) > 1
+
+
+def _rank_columns(rows: np.ndarray) -> np.ndarray:
+    """Whole numbers after the box are ranks, such as a reading order. A near tie moves one by 1."""
+    return (rows % 1 == 0).all(axis=0) & (np.arange(rows.shape[1]) >= _BOX_END)
+
+
 def _row_errors(actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
     """Each expected row's distance to the closest actual row, by each column's own magnitude."""
     if len(actual) == 0:
         return np.full(len(expected), math.inf)
     scale = np.maximum(np.abs(expected).max(axis=0), _TINY)
-    # Whole numbers after the box are ranks, such as a reading order: a near tie moves one by 1.
-    slack = (expected % 1 == 0).all(axis=0) & (np.arange(expected.shape[1]) >= _BOX_END)
+    slack = _rank_columns(expected)
     return np.array(
         [((np.abs(actual - row) - slack) / scale).max(axis=1).min() for row in expected]
     )
@@ -43,18 +52,30 @@ def _largest(errors: np.ndarray) -> float:
     return float(np.nan_to_num(errors, nan=math.inf, posinf=math.inf).max(initial=0))
 
 
-def distance(actual: list[np.ndarray], expected: list[np.ndarray], *, selects: bool) -> float:
-    """The largest error. An integer that differs is infinitely wrong.
+def _detections_distance(actual: np.ndarray, expected: np.ndarray) -> float:
+    """Rows of nearly equal score may change places, so they are matched both ways as sets.
 
-    Where a model selects, rows of nearly equal score may change places: detections are matched
-    both ways as sets, and only their scores, in the second column, must also agree in order.
+    Only the scores, in the second column, must agree in order. A swap of two rows can move their
+    ranks far, and among hundreds of rows some always swap, so the worst few ranks are left out.
     """
+    measures = ~_rank_columns(expected)
+    got, wanted = actual[:, measures], expected[:, measures]
+    with_ranks = np.sort(_row_errors(actual, expected))
+    parts = [
+        _row_errors(got, wanted),
+        _row_errors(wanted, got),
+        _errors(got[:, 1], wanted[:, 1], as_rows=False),
+        with_ranks[: math.ceil(_SHARE_OF_RANKS * len(with_ranks))],
+    ]
+    return max(map(_largest, parts))
+
+
+def distance(actual: list[np.ndarray], expected: list[np.ndarray], *, selects: bool) -> float:
+    """The largest error. An integer that differs is infinitely wrong."""
     worst = 0.0 if len(actual) == len(expected) else math.inf
     for got, wanted in zip(actual, expected, strict=False):
-        if selects and _is_detections(wanted) and got.shape == wanted.shape:
-            parts = [_errors(got, wanted, as_rows=True), _errors(wanted, got, as_rows=True)]
-            parts.append(_errors(got[:, 1], wanted[:, 1], as_rows=False))
-            error = max(map(_largest, parts))
+        if selects and wanted.size and _is_detections(wanted) and got.shape == wanted.shape:
+            error = _detections_distance(got, wanted)
         else:
             error = _largest(_errors(got, wanted, as_rows=False))
         worst = max(worst, math.inf if error and wanted.dtype.kind != "f" else error)

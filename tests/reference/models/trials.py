@@ -9,12 +9,13 @@ import numpy as np
 from recorder.isolation import reason
 
 from models import description
-from models.distance import BOUND, distance, quantization_bound, rms_distance
+from models.distance import BOUND, distance, has_saturated_scores, quantization_bound, rms_distance
 from models.inputs import SIZES, Size, jittered, make_feed, shapes_of
 from models.paddle_program import PaddleProgram
 from models.reference import Reference, Run
 
 _SEEDS = 8
+_FADING = 0.85
 # Noise well above float32's rounding shows whether a selection hangs on a near tie.
 _TIE_JITTER = 2e-5
 # Noise of about a tenth of an int8 step shows how far flipped roundings carry.
@@ -53,6 +54,8 @@ def _flaw(program: PaddleProgram, run: Run) -> str | None:
         return "the outputs are not finite"
     if description.detects(program.operators) and not any(o.size >= 6 for o in run.outputs):
         return "nothing is detected"
+    if description.detects(program.operators) and any(map(has_saturated_scores, run.outputs)):
+        return "several scores are all but 1, where each sigmoid rounds in its own way"
     if description.is_quantized(program.operators):
         feeds = [jittered(run.feed, _QUANTIZATION_JITTER, seed) for seed in range(3)]
         run.sensitivity = max(rms_distance(program.run(feed), run.outputs) for feed in feeds)
@@ -67,7 +70,9 @@ def _search(
     program: PaddleProgram, size: Size, label: str, flaw: Callable[[Run], str | None]
 ) -> Run:
     for seed in range(_SEEDS):
-        feed = make_feed(program.inputs, size, f"{label}/{size}/{seed}")
+        # An untrained network's values can blow up on a picture stronger than it was scaled for.
+        faded = replace(size, contrast=size.contrast * _FADING**seed)
+        feed = make_feed(program.inputs, faded, f"{label}/{size}/{seed}")
         run = Run(feed, program.run(feed))
         found = flaw(run)
         if not found and run.sensitivity > _SENSITIVITY_STEP * (seed + 1):
