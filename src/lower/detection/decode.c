@@ -111,7 +111,7 @@ static void lower_box_clip(Builder *b, const Op *op)
     Value *info = of_rank(b, arg(b, op, "im_info"), 2);
     REQUIRE(b, boxes->rank >= 2, "the boxes need at least 2 axes");
     if (boxes->rank == 2) {
-        notify_one_image(b);
+        take_one_image(b, info);
         info = reshape_to(b, info, INTS(3));
     } else {
         notify(b->ctx, CODE_ONE_SEQUENCE,

@@ -91,7 +91,7 @@ static Selection survivors_of_rois(Builder *b, Greedy greedy, Value *counts, Val
         lanes = where(b, membership(b, images_of_rows(b, counts, scores), batch), lanes,
                       scalar_like(b, scores, -INFINITY));
     else
-        notify_one_image(b);
+        take_one_image(b, NULL);
     candidates->scores = lanes;
     candidates->boxes = swap_axes(b, candidates->boxes, 0, 1);
 
@@ -110,7 +110,7 @@ static void lower_multiclass_nms(Builder *b, const Op *op)
     Greedy greedy = {candidates_of(b, op), arg_float(b, op, "nms_threshold", 0.3F),
                      arg_float(b, op, "nms_eta", 1), keep};
     Value *scores = greedy.candidates.scores;
-    Value *counts = optional_arg(b, op, "rois_num");
+    Value *counts = arg_counts(b, op, "rois_num");
     bool is_batched = scores->rank == 3;
     Value *batch = is_batched ? size_of(b, scores, 0)
                    : counts   ? size_of(b, counts, 0)

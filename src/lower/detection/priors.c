@@ -4,7 +4,7 @@
 #include "ir/formulas.h"
 #include "lower/detection/boxes.h"
 
-enum { MAX_PRIORS = 1 << 16 }; /* to a cell */
+enum { MAX_PRIORS = 4096 }; /* to a cell */
 
 /* Appends the corners of a box around the origin. */
 static void push_box(Builder *b, Floats *corners, double width, double height)

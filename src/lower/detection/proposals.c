@@ -95,14 +95,14 @@ static Value *levels_of(Builder *b, const Op *op, Value *rois, int levels)
 static void lower_distribute_fpn_proposals(Builder *b, const Op *op)
 {
     Value *rois = arg_boxes(b, op, "fpn_rois", 2);
-    Value *counts = optional_arg(b, op, "rois_num");
+    Value *counts = arg_counts(b, op, "rois_num");
     int levels = result_vars(b, op, 0).n;
     REQUIRE(b,
             levels > 0 &&
                 levels - 1 == arg_float(b, op, "max_level", 0) - arg_float(b, op, "min_level", 0),
             "it needs one output for each level");
     if (!counts && wants_result(b, op, 1))
-        notify_one_image(b);
+        take_one_image(b, NULL);
     Value *images = images_of_rows(b, counts ? counts : VECTOR(b, 1), rois);
     Value *batch = counts ? size_of(b, counts, 0) : int_scalar(b, 1);
     Value *level_of_row = levels_of(b, op, rois, levels);
@@ -140,9 +140,9 @@ static void lower_collect_fpn_proposals(Builder *b, const Op *op)
             PUSH(b->ctx, images, images_of_rows(b, counts.v[level], rois.v[level]));
         Value *best_images = gather(b, concat(b, images, 0), best, 0);
         best = gather(b, best, ascending_order(b, best_images), 0);
-        result(b, op, 1, rows_per_image(b, best_images, size_of(b, counts.v[0], 0)));
+        result(b, op, 1, rows_per_image(b, best_images, size_of(b, as_vector(b, counts.v[0]), 0)));
     } else {
-        notify_one_image(b);
+        take_one_image(b, NULL);
         result(b, op, 1, cast(b, as_vector(b, count), I32));
     }
     result(b, op, 0, gather(b, concat(b, rois, 0), best, 0));

@@ -41,6 +41,12 @@ Value *ascending_order(Builder *b, Value *keys)
     return top_k(b, keys, size_of(b, keys, 0), 0, false).v[1];
 }
 
+Value *arg_counts(Builder *b, const Op *op, const char *name)
+{
+    Value *counts = optional_arg(b, op, name);
+    return counts ? as_vector(b, counts) : NULL;
+}
+
 Value *images_of_rows(Builder *b, Value *counts, Value *rows)
 {
     if (element_count(counts) == 1)
@@ -55,8 +61,12 @@ Value *membership(Builder *b, Value *images, Value *batch)
     return equal(b, unsqueeze(b, iota(b, batch), INTS(1)), images);
 }
 
-void notify_one_image(Builder *b)
+void take_one_image(Builder *b, const Value *per_image)
 {
-    notify(b->ctx, CODE_ONE_SEQUENCE,
-           "only a LoD tells which image each box is from, and ONNX has none");
+    const char *why = "only a LoD tells which image each box is from, and ONNX has none";
+    if (per_image && dim_at(b, per_image, 0) > 1)
+        fail_advising(b->ctx, CODE_UNSUPPORTED_ARGUMENT,
+                      "Export the model with a batch size of 1, or set one with --input-shape.",
+                      "%s", why);
+    notify(b->ctx, CODE_ONE_SEQUENCE, "%s", why);
 }

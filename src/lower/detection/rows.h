@@ -17,11 +17,14 @@ Value *at_most(Builder *b, Value *count, int64_t limit);
 /* The stable order that sorts a vector. */
 Value *ascending_order(Builder *b, Value *keys);
 
-/* The image of each row of `rows`, from the number of rows that each image has. */
+/* The number of rows that each image has, as a vector, or NULL. */
+Value *arg_counts(Builder *b, const Op *op, const char *name);
+/* The image of each row of `rows`, from such counts. */
 Value *images_of_rows(Builder *b, Value *counts, Value *rows);
 /* [batch, rows]: whether the row is from the image. */
 Value *membership(Builder *b, Value *images, Value *batch);
-/* For an operator that only a LoD would tell the images of its rows. */
-void notify_one_image(Builder *b);
+/* For an operator that needs a LoD to tell the images of its rows. `per_image`, unless NULL, has a
+ * row for each image, and is refused if that is known to be more than one. */
+void take_one_image(Builder *b, const Value *per_image);
 
 #endif

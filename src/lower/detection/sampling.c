@@ -5,12 +5,10 @@
 /* The image of `x` that each box is from. */
 static Value *images_of_boxes(Builder *b, const Op *op, Value *x, Value *boxes)
 {
-    Value *counts = optional_arg(b, op, "boxes_num");
+    Value *counts = arg_counts(b, op, "boxes_num");
     if (counts)
         return images_of_rows(b, counts, boxes);
-    if (is_known(x->dims[0]) && x->dims[0] != 1)
-        REFUSE(b, "without RoisNum, only a LoD tells which image of the batch each box is from");
-    notify_one_image(b);
+    take_one_image(b, x);
     /* This is 0, by way of a Reshape that fails for a larger batch. */
     Value *only_image = reshape_to(b, iota(b, size_of(b, x, 0)), INTS(1));
     return expand(b, only_image, sizes_of(b, boxes, 0, 1));
