@@ -4,13 +4,23 @@
 /* The offsets come from Y's LoD, from Y's elements, or from the attribute. */
 static void lower_lod_reset(Builder *b, const Op *op)
 {
+    Value *x = arg(b, op, "x");
     const Var *y = arg_var(b, op, "y");
-    Ints offsets = arg_ints(b, op, "target_lod", NO_INTS);
-    bool y_has_offsets = y && !y->lod_level && y->dtype == I32;
-    int64_t offset_count = y_has_offsets ? element_count(arg(b, op, "y")) : y ? 2 : offsets.n;
-    if (offset_count != 2 || arg_bool(b, op, "append", false))
+    Value *offsets = arg_vector(b, op, "target_lod");
+    if (y && (y->lod_level || y->dtype != I32)) {
+        result(b, op, 0, x);
+        return;
+    }
+    offsets = y ? arg(b, op, "y") : offsets;
+    if (element_count(offsets) < 0) {
+        /* Reading them as a pair makes the runtime stop at more than one sequence. */
+        notify(b->ctx, CODE_ONE_SEQUENCE, "ONNX has no LoD, so the offsets must be of one sequence");
+        Value *end = item_of(b, reshape_to(b, offsets, INTS(2)), 1);
+        x = assume_dim(slice_between(b, x, 0, NULL, end), 0, dim_at(b, x, 0));
+    } else if (element_count(offsets) != 2) {
         REFUSE(b, "cutting the rows into several sequences needs a LoD, and ONNX has none");
-    result(b, op, 0, arg(b, op, "x"));
+    }
+    result(b, op, 0, x);
 }
 
 /* Repeats a row, or a whole sequence, once for each row of Y. */
@@ -125,7 +135,7 @@ static void lower_sequence_mask(Builder *b, const Op *op)
 }
 
 const Lowering lod_lowerings[] = {
-    {lower_lod_reset, .legacy = "lod_reset(x, y)"},
+    {lower_lod_reset, .legacy = "lod_reset(x, y)", .ignore = "append"},
     {lower_sequence_expand, .legacy = "sequence_expand|sequence_expand_as(x, y)",
      .ignore = "ref_level"},
     {lower_sequence_pool, .legacy = "sequence_pool(x) Out MaxIndex"},

@@ -154,6 +154,14 @@ legacy("lod_reset/like", "lod_reset", X=T([(4, 1), 2]), Y=rows(1))
 legacy("lod_reset/attribute", "lod_reset", X=T([3, 2]), target_lod=[0, 3])
 legacy("lod_reset/tensor", "lod_reset", X=T([3, 2]), Y=V([0, 3], "int32"))
 legacy(
+    "lod_reset/any_offsets",
+    "lod_reset",
+    X=T([(3, 1), 2]),
+    Y=V([0, 3], [0, 1], "int32", shape=[-1]),
+    **ONE,
+)
+legacy("lod_reset/append", "lod_reset", X=rows(2, lengths=(1, 1)), target_lod=[0, 1], append=True)
+legacy(
     "lod_reset/several",
     "lod_reset",
     X=T([3, 2]),
