@@ -14,7 +14,8 @@ static void lower_lod_reset(Builder *b, const Op *op)
     offsets = y ? arg(b, op, "y") : offsets;
     if (element_count(offsets) < 0) {
         /* Reading them as a pair makes the runtime stop at more than one sequence. */
-        notify(b->ctx, CODE_ONE_SEQUENCE, "ONNX has no LoD, so the offsets must be of one sequence");
+        notify(b->ctx, CODE_ONE_SEQUENCE,
+               "ONNX has no LoD, so the offsets must be of one sequence");
         Value *end = item_of(b, reshape_to(b, offsets, INTS(2)), 1);
         x = assume_dim(slice_between(b, x, 0, NULL, end), 0, dim_at(b, x, 0));
     } else if (element_count(offsets) != 2) {
