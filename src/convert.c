@@ -24,16 +24,13 @@ static const P2oFile *kept_files(Ctx *ctx, const P2oFile *files, size_t count)
     return copy;
 }
 
-static void place_weights(Ctx *ctx, Program *program, const P2oModel *source, bool is_read)
+static void find_weights(Ctx *ctx, Program *program, const P2oModel *source)
 {
     P2oModel *model = copy_of(ctx, source, 1, sizeof *source);
     model->program = *kept_files(ctx, &source->program, 1);
     model->weights = kept_files(ctx, source->weights, 1);
     model->neighbours = kept_files(ctx, source->neighbours, source->neighbour_count);
-    if (is_read || model->weights) /* even a file that is only linked must fit */
-        index_weights(ctx, program, model);
-    if (!is_read)
-        predict_weights(ctx, program);
+    index_weights(ctx, program, model);
 }
 
 static void read_replacements(Job *job)
@@ -44,7 +41,7 @@ static void read_replacements(Job *job)
         const P2oModel *source = &job->options->replacements[i].model;
         Program *program = read_program(ctx, &source->program);
         prune_program(ctx, program, &(P2oOptions){0});
-        place_weights(ctx, program, source, true);
+        find_weights(ctx, program, source);
         job->replacements[i] = program;
     }
 }
@@ -75,12 +72,14 @@ Nodes make_model_at(const Job *job, Builder *b, int opset, Model **model)
     return blocked;
 }
 
-static void place_own_weights(void *data)
+static void place_weights(void *data)
 {
     Job *job = data;
-    P2oModel source = job->is_inspection ? (P2oModel){job->source->program} : *job->source;
-    place_weights(&job->ctx, job->program, &source,
-                  !job->is_inspection && !job->options->link_weights);
+    bool is_linked = job->options->link_weights;
+    if (!is_linked || job->source->weights) /* even a file that is only linked must fit */
+        find_weights(&job->ctx, job->program, job->source);
+    if (is_linked)
+        predict_weights(&job->ctx, job->program);
 }
 
 void run_job(void *job_data)
@@ -94,8 +93,8 @@ void run_job(void *job_data)
     prune_program(ctx, job->program, job->options);
     read_replacements(job);
     /* Without its weights a model can still be searched for the operators that would block it. */
-    if (!attempt(ctx, place_own_weights, job))
-        predict_weights(ctx, job->program);
+    if (job->is_inspection || !attempt(ctx, place_weights, job))
+        guess_weights(ctx, job->program);
 
     make_model(job);
     job->names = name_everything(&job->builder, job->model);
