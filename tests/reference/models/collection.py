@@ -59,7 +59,8 @@ def gather(options: argparse.Namespace) -> list[Model]:
 def ask_paddle(models: list[Model], *, fresh: bool) -> None:
     for model in models:
         found = reference.load(model.cache)
-        if fresh or (found and found.error):
+        is_given_up = found and found.error and found.target not in reference.FALLBACKS
+        if fresh or is_given_up:
             shutil.rmtree(model.cache, ignore_errors=True)
     for target in [*reference.FALLBACKS, *reference.FALLBACKS.values()]:
         wanted = [
