@@ -20,6 +20,8 @@ export const server = await serve({
   "/repository/": root,
 });
 const browser = await chromium.launch(launchOptions);
+// A profile takes a second to start, so tests with no settings of their own share one.
+const usualContext = await browser.newContext({ locale: "en-US" });
 
 after(async () => {
   await browser.close();
@@ -27,11 +29,13 @@ after(async () => {
 });
 
 /**
- * Opens a page in a new profile. The test fails if the page throws, breaks its
+ * Opens a page. The test fails if the page throws, breaks its
  * Content-Security-Policy, opens a dialog or asks another origin for anything.
  */
 export async function visit(t, { url = server.origin + PAGE_PATH, ...settings } = {}) {
-  const context = await browser.newContext({ locale: "en-US", ...settings });
+  const context =
+    Object.keys(settings).length > 0 ? await browser.newContext(settings) : usualContext;
+  const page = await context.newPage();
   const faults = [];
   const { origin } = new URL(url);
   context.on(
@@ -45,10 +49,11 @@ export async function visit(t, { url = server.origin + PAGE_PATH, ...settings } 
     (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()),
   );
   t.after(async () => {
-    await context.close();
+    await (context === usualContext ? page : context).close();
+    for (const event of ["request", "weberror", "dialog", "console"])
+      context.removeAllListeners(event);
     assert.deepEqual(faults, []);
   });
-  const page = await context.newPage();
   await page.goto(url);
   return page;
 }

@@ -214,6 +214,7 @@ export const diagnostics = {
   "bad-archive": "The archive cannot be opened",
   "bad-dictionary": "The dictionary cannot be used",
   "dictionary-size": "The dictionary may not fit the model",
+  "dictionary-spaces": "The dictionary has stray whitespace",
   "output-is-input": "The output would overwrite an input",
   "write-failed": "The output could not be written",
   "linked-weights-apart": "The linked weights are in another place",

@@ -228,6 +228,10 @@ export const diagnostics = {
   "bad-archive": ["无法打开压缩包", "请重新下载，或先解压再拖入。"],
   "bad-dictionary": ["字典无法使用"],
   "dictionary-size": ["字典可能与模型不匹配", "请使用训练此模型时所用的字典。"],
+  "dictionary-spaces": [
+    "字典中有多余的空白",
+    "每一行都是一个类别。除非训练时就是如此，否则请删除这些空白。",
+  ],
   "output-is-input": ["输出会覆盖输入文件"],
   "write-failed": ["无法写入输出文件"],
   "linked-weights-apart": ["链接的权重不在模型旁边"],

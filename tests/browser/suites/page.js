@@ -43,15 +43,17 @@ describe("the page", () => {
 
   test("cancel ends the worker, and the files can be converted again", async (t) => {
     const page = await visit(t);
-    await page.evaluate(() => navigator.serviceWorker.ready);
-    const [worker] = page.workers();
+    await dropAndWait(page, shapes.legacy);
+    await page.locator(".box").first().waitFor();
     const release = await holdWorkers(page);
     await drop(page, shapes.pir);
     await page.getByRole("progressbar").waitFor();
-    await Promise.all([
-      new Promise((closed) => worker.once("close", closed)),
-      page.click("#cancel"),
-    ]);
+    const converters = page.workers().filter((worker) => worker.url().includes("/worker-"));
+    const ended = converters.map(
+      (worker) => new Promise((resolve) => worker.once("close", resolve)),
+    );
+    await page.click("#cancel");
+    await Promise.any(ended);
     assert.match(await page.locator("#status").innerText(), /Cancelled/);
     await release();
     assert.match(await outcomeOf(page, () => page.click("text=Convert again")), READY);
