@@ -156,7 +156,7 @@ static void lower_op(void *data)
         }
         op->origin->needs_float32 = call->signature->row->needs_float32;
         call->signature->row->lower(b, op);
-        check_all_read(b->ctx, call);
+        check_all_read(b->ctx, &lowerer->common_attributes, call);
     }
     check_results(b, op);
 }
@@ -263,7 +263,8 @@ Model *lower_program(Builder *b, const Program *program, const Program *const *r
 {
     Model *model = NEW(b->ctx, Model);
     b->lowerer = NEW(b->ctx, Lowerer);
-    *b->lowerer = (Lowerer){options, program, replacements, index_signatures(b->ctx)};
+    *b->lowerer = (Lowerer){options, program, replacements, index_signatures(b->ctx),
+                            index_common_attributes(b->ctx)};
     b->graph = &model->graph;
 
     make_inputs(b, model);

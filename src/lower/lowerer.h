@@ -10,6 +10,7 @@ typedef struct Lowerer {
     const Program *program;
     const Program *const *replacements;
     Map signatures;
+    Map common_attributes;
     Map values; /* by variable */
     Call *call;
     int depth;

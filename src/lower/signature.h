@@ -41,6 +41,8 @@ Argument find_argument(Call *call, const char *name);
 Vars find_result(const Call *call, int index);
 int attribute_length(const Attribute *attribute);
 /* Reports the arguments that were given and not read. */
-void check_all_read(Ctx *ctx, Call *call);
+void check_all_read(Ctx *ctx, const Map *common, Call *call);
+/* The attributes that any operator may have. */
+Map index_common_attributes(Ctx *ctx);
 
 #endif

@@ -31,19 +31,35 @@ static bool is_statistic(const char *name)
     return *name >= 'A' && *name <= 'Z' && ends_with(name, "_threshold");
 }
 
-static void check_attribute(Ctx *ctx, const Attribute *attribute)
+static void add_words(Ctx *ctx, Map *lists, const char *words)
 {
-    const char *name = attribute->name;
-    if (has_word(harmless, name) || is_statistic(name) || !attribute_length(attribute))
-        return;
-    if (!has_word(fusions, name))
-        warn_user(ctx, CODE_UNREAD_ARGUMENT, "the attribute %s is not known, and was left out",
-                  name);
-    else if (is_switched_on(attribute))
-        fail(ctx, CODE_COMPILED_PROGRAM, "the operator was fused by Paddle's optimiser (%s)", name);
+    for (const char *at = words; *at; at += *at == ' ') {
+        size_t length = strcspn(at, " ");
+        *map_slot(ctx, lists, at, length) = (void *)words;
+        at += length;
+    }
 }
 
-void check_all_read(Ctx *ctx, Call *call)
+Map index_common_attributes(Ctx *ctx)
+{
+    Map lists = {0};
+    add_words(ctx, &lists, harmless);
+    add_words(ctx, &lists, fusions);
+    return lists;
+}
+
+static void check_attribute(Ctx *ctx, const Map *common, const Attribute *attribute)
+{
+    const char *name = attribute->name;
+    const char *list = map_get(common, name);
+    if (list == fusions && is_switched_on(attribute))
+        fail(ctx, CODE_COMPILED_PROGRAM, "the operator was fused by Paddle's optimiser (%s)", name);
+    if (!list && !is_statistic(name) && attribute_length(attribute))
+        warn_user(ctx, CODE_UNREAD_ARGUMENT, "the attribute %s is not known, and was left out",
+                  name);
+}
+
+void check_all_read(Ctx *ctx, const Map *common, Call *call)
 {
     for (const char *at = call->signature->row->ignore; at && *at; at += *at == ' ') {
         size_t length = strcspn(at, " ");
@@ -59,5 +75,5 @@ void check_all_read(Ctx *ctx, Call *call)
     }
     for (int i = 0; i < op->attributes.n; i++)
         if (!call->read_attributes[i])
-            check_attribute(ctx, &op->attributes.v[i]);
+            check_attribute(ctx, common, &op->attributes.v[i]);
 }
