@@ -1,3 +1,5 @@
 #include "lower/families.h"
 
-const Lowering *const quantized_family[] = {NULL};
+extern const Lowering quantize_lowerings[];
+
+const Lowering *const quantized_family[] = {quantize_lowerings, NULL};

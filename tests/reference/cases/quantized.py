@@ -1,0 +1,260 @@
+"""Quantised models: the old fake operators and the linear ones."""
+
+import numpy as np
+import paddle.nn.functional as F
+from table import T, V, append, case, legacy, pir, weight
+
+import paddle
+
+BOTH = ["Out", "OutScale"]
+RANGE = weight(V([1.5]))
+CHANNEL_RANGES = weight(V([0.5, 2.5, 1.0]))
+ACTIVATION = T([-1, 3, 2])
+FILTER = weight(T([3, 2, 2, 2]))
+LEVELS = np.array([[-128, 5, 127], [0, -77, 31]])
+MOVING = "fake_quantize_dequantize_moving_average_abs_max"
+STANDARD = {"QuantizeLinear": 1, "DequantizeLinear": 1}
+PLAIN = {"QuantizeLinear": 0, "DequantizeLinear": 0, "Round": 0, "Floor": 0}
+
+for name in ["fake_quantize_abs_max", "fake_quantize_dequantize_abs_max"]:
+    legacy(f"{name}/activation", name, X=ACTIVATION, out=BOTH, lowest=7)
+    legacy(f"{name}/weight", name, X=FILTER, bit_length=4, round_type=0, out=BOTH)
+    legacy(f"{name}/zeros", name, X=V([0.0, 0.0]))
+    pir(f"{name}/pir", name, ACTIVATION, 8, 1)
+legacy("halves/away", "fake_quantize_abs_max", X=weight(V([127.0, 0.5, 2.5, -1.5])))
+legacy("halves/even", "fake_quantize_abs_max", X=weight(V([127.0, 0.5, 2.5, -1.5])), round_type=0)
+
+for name in ["fake_channel_wise_quantize_abs_max", "fake_channel_wise_quantize_dequantize_abs_max"]:
+    legacy(f"{name}/defaults", name, X=FILTER, out=BOTH, lowest=7)
+    legacy(f"{name}/columns", name, X=weight(T([4, 3])), quant_axis=1, bit_length=16, out=BOTH)
+    legacy(f"{name}/activation", name, X=ACTIVATION, quant_axis=1, round_type=0)
+    legacy(f"{name}/dead_channel", name, X=weight(V([[0.0, 0.0], [1.0, -0.3]])))
+pir("channel_wise/pir", "fake_channel_wise_quantize_abs_max", FILTER, 8, 1, 0, False)
+pir("channel_wise/round_trip/pir", "fake_channel_wise_quantize_dequantize_abs_max", FILTER, 8, 1, 1)
+
+for name in [MOVING, "fake_quantize_moving_average_abs_max", "fake_quantize_range_abs_max"]:
+    for bits, round_type in [(8, None), (8, 0), (4, 1), (4, 0), (12, 1)]:
+        legacy(
+            f"{name}/{bits}/{round_type}",
+            name,
+            X=ACTIVATION,
+            InScale=RANGE,
+            is_test=True,
+            bit_length=bits,
+            round_type=round_type,
+            lowest=7,
+        )
+legacy("moving/run_time_range", MOVING, X=ACTIVATION, InScale=V([1.5], [0.7]), is_test=True)
+legacy("moving/zero_range", MOVING, X=ACTIVATION, InScale=weight(V([0.0])), is_test=True)
+legacy(
+    "moving/state",
+    MOVING,
+    X=ACTIVATION,
+    InScale=RANGE,
+    InAccum=RANGE,
+    InState=RANGE,
+    moving_rate=0.5,
+    is_test=True,
+    nodes=STANDARD,
+)
+pir("moving/pir", MOVING, ACTIVATION, RANGE, None, None, 0.9, 8, True, 1, out=[0], nodes=STANDARD)
+legacy("observer", "moving_average_abs_max_scale", X=ACTIVATION, is_test=True)
+
+legacy(
+    "fake_dequantize/activation",
+    "fake_dequantize_max_abs",
+    X=ACTIVATION,
+    Scale=RANGE,
+    max_range=127.0,
+)
+legacy(
+    "fake_dequantize/weight",
+    "fake_dequantize_max_abs",
+    X=weight(V(LEVELS.astype("float32"))),
+    Scale=RANGE,
+    max_range=127.0,
+    nodes={"DequantizeLinear": 1},
+)
+legacy("fake_dequantize/fractions", "fake_dequantize_max_abs", X=FILTER, Scale=RANGE, max_range=7.0)
+pir("fake_dequantize/pir", "fake_dequantize_max_abs", ACTIVATION, RANGE, 127.0)
+CHANNEL_WISE = "fake_channel_wise_dequantize_max_abs"
+legacy("channel_dequantize/defaults", CHANNEL_WISE, X=T([3, 2]), Scales=[CHANNEL_RANGES])
+legacy(
+    "channel_dequantize/columns",
+    CHANNEL_WISE,
+    X=T([2, 3]),
+    Scales=[CHANNEL_RANGES],
+    quant_axis=1,
+    quant_bits=[4],
+)
+legacy(
+    "channel_dequantize/two",
+    CHANNEL_WISE,
+    X=T([-1, 2, 3], "float32", (-9000, 9000)),
+    Scales=[CHANNEL_RANGES, RANGE],
+    quant_bits=[8, 6],
+    x_num_col_dims=2,
+)
+pir("channel_dequantize/pir", CHANNEL_WISE, T([2, 3]), [CHANNEL_RANGES], [8], 1, 1)
+
+
+def linear(name, x, scale, **attributes):
+    zero_point = paddle.zeros(scale.shape)
+    if not paddle.framework.in_pir_mode():
+        return append(
+            name, X=x, Scale=scale, ZeroPoint=zero_point, out={"Y": "float32"}, **attributes
+        )
+    given = {"quant_axis": 0, "bit_length": 8, "round_type": 0, "only_observer": False} | attributes
+    axis, bits, round_type, observes = given.values()
+    top = 2 ** (bits - 1) - 1
+    settings = (axis, bits, -top - 1, top, round_type, True, observes)
+    return getattr(paddle._C_ops, name)(x, scale, zero_point, scale, scale, *settings)[0]
+
+
+def round_trip(x, scale, **attributes):
+    return linear(
+        "dequantize_linear", linear("quantize_linear", x, scale, **attributes), scale, **attributes
+    )
+
+
+LINEAR = {
+    "tensor": ({"quant_axis": -1}, ACTIVATION, RANGE),
+    "symmetric": ({"quant_axis": -1, "round_type": 1}, ACTIVATION, RANGE),
+    "4_bits": ({"quant_axis": -1, "bit_length": 4}, ACTIVATION, RANGE),
+    "observer": ({"quant_axis": -1, "only_observer": True}, ACTIVATION, RANGE),
+    "channels": ({"quant_axis": 1}, ACTIVATION, CHANNEL_RANGES),
+    "weight": ({}, FILTER, CHANNEL_RANGES),
+}
+for name, (attributes, x, scale) in LINEAR.items():
+    case(
+        f"linear/{name}",
+        lambda x, scale, a=attributes: [
+            linear("quantize_linear", x, scale, **a),
+            round_trip(x, scale, **a),
+        ],
+        x=x,
+        scale=scale,
+        lowest=7,
+    )
+case(
+    "linear/nodes",
+    lambda x, s: round_trip(x, s, quant_axis=-1),
+    x=ACTIVATION,
+    s=RANGE,
+    nodes=STANDARD | {"*": 2},
+)
+for dtype in ["int8", "float32"]:
+    case(
+        f"linear/saved_levels/{dtype}",
+        lambda x, w, s: x @ linear("dequantize_linear", w, s, quant_axis=1),
+        x=T([-1, 2]),
+        w=weight(V(LEVELS.astype(dtype))),
+        s=CHANNEL_RANGES,
+        nodes={11: {"DequantizeLinear": 0}, 13: {"DequantizeLinear": 1}},
+        only="legacy" if dtype == "int8" else None,
+    )
+case(
+    "linear/weight_only",
+    lambda x, y, w, s, bias: [
+        F.linear(a, linear("dequantize_linear", w, s, quant_axis=-1), bias) for a in (x, y)
+    ],
+    x=T([-1, 2]),
+    y=T([-1, 2, 2]),
+    w=weight(V(LEVELS.astype("float32"))),
+    s=RANGE,
+    bias=weight(T([3])),
+)
+case(
+    "linear/float8",
+    lambda x, s: paddle._C_ops.quantize_linear(x, s, s, s, s, -1, 8, -448, 448, 0, True, False)[0],
+    x=ACTIVATION,
+    s=RANGE,
+    only="pir",
+    refuses=("unsupported-argument", "float8"),
+)
+
+
+def quantized_weight(w, per_channel):
+    kind = "fake_channel_wise_quantize" if per_channel else "fake_quantize"
+    return append(f"{kind}_dequantize_abs_max", X=w)
+
+
+def slim_conv(x, w, scale, per_channel):
+    x = append(MOVING, X=x, InScale=scale, is_test=True)
+    return F.conv2d(x, quantized_weight(w, per_channel))
+
+
+def frozen_conv(x, w, scale, ranges, per_channel):
+    """As Paddle 1 saves it: the convolution works on levels."""
+    x = append("fake_quantize_moving_average_abs_max", X=x, InScale=scale, is_test=True)
+    sums = F.conv2d(x, w)
+    if per_channel:
+        return append(CHANNEL_WISE, X=sums, Scales=[ranges, scale], quant_bits=[8, 8])
+    return append(
+        "fake_dequantize_max_abs", X=sums, Scale=ranges[:1] * scale, max_range=127.0 * 127
+    )
+
+
+IMAGE = T([-1, 2, 3, 3])
+AROUND_CONV = {"QuantizeLinear": 1, "DequantizeLinear": 2, "Conv": 1, "Mul": 0}
+for per_channel in (False, True):
+    case(
+        f"conv/slim/{per_channel}",
+        lambda x, w, s, per_channel=per_channel: slim_conv(x, w, s, per_channel),
+        x=IMAGE,
+        w=FILTER,
+        s=RANGE,
+        only="legacy",
+        nodes=AROUND_CONV,
+        lowest=7,
+    )
+    case(
+        f"conv/frozen/{per_channel}",
+        lambda x, w, s, r, per_channel=per_channel: frozen_conv(x, w, s, r, per_channel),
+        x=IMAGE,
+        w=weight(V(LEVELS.astype("float32").reshape(3, 2, 1, 1))),
+        s=RANGE,
+        r=CHANNEL_RANGES,
+        only="legacy",
+        nodes=AROUND_CONV,
+        lowest=7,
+    )
+
+# A float model keeps the rounded weights and the saturation, but does not round activations.
+case(
+    "dequantize/slim",
+    lambda x, w, s: slim_conv(x, w, s, True),
+    x=IMAGE,
+    w=FILTER,
+    s=RANGE,
+    only="legacy",
+    computed_by=lambda x, w, s: F.conv2d(paddle.clip(x, -s, s), quantized_weight(w, True)),
+    options={"dequantize": True},
+    nodes=PLAIN | {"*": 2},
+)
+case(
+    "dequantize/linear",
+    lambda x, s: round_trip(x, s, quant_axis=-1),
+    x=ACTIVATION,
+    s=RANGE,
+    computed_by=lambda x, s: paddle.clip(x, -s * 128 / 127, s),
+    options={"dequantize": True},
+    nodes=PLAIN | {"*": 1},
+)
+case(
+    "conv/fp16",
+    lambda x, w, s: slim_conv(x, w, s, True),
+    x=IMAGE,
+    w=FILTER,
+    s=RANGE,
+    only="legacy",
+    options={"fp16": True},
+)
+case(
+    "large_weight",
+    lambda x, w: x @ append("fake_channel_wise_quantize_dequantize_abs_max", X=w, quant_axis=1),
+    x=T([1, 1500]),
+    w=weight(T([1500, 3], "float32", (-0.1, 0.1))),
+    only="legacy",
+    nodes={"DequantizeLinear": 1, "ReduceMax": 0, "Mul": 0},
+)
