@@ -285,3 +285,56 @@ case(
     only="legacy",
     refuses=("unsupported-argument", "differ in type or rank"),
 )
+
+
+def beam_search(state):
+    decoder = paddle.nn.BeamSearchDecoder(
+        paddle.nn.GRUCell(3, 3),
+        start_token=0,
+        end_token=1,
+        beam_size=2,
+        embedding_fn=paddle.nn.Embedding(5, 3),
+        output_fn=paddle.nn.Linear(3, 5),
+    )
+    return paddle.nn.dynamic_decode(decoder, inits=state, max_step_num=4)[0]
+
+
+case("beam_search", beam_search, state=T([-1, 3]), only="legacy")
+
+
+def positives_by_row(x):
+    kept = []
+    for i in range(paddle.shape(x)[0]):
+        places = paddle.nonzero(x[i] > 0)
+        row = paddle.zeros([1])
+        if paddle.shape(places)[0] > 0:
+            row = paddle.gather_nd(x[i], places)
+        kept.append(row)
+    return paddle.concat(kept)
+
+
+case(
+    "python_list/positives_by_row",
+    positives_by_row,
+    x=V([[1.0, -1.0, 2.0], [-1.0, -1.0, -1.0]], [[1.0, 2.0, 3.0]]),
+    to_static=True,
+    only="legacy",
+)
+
+
+def replace_items(n, x):
+    items = [x, x * 2]
+    for i in range(n):
+        items.append(x * 3)
+        items[i] = items[i] + 1
+    return paddle.concat(items)
+
+
+case(
+    "python_list/replace_items",
+    replace_items,
+    n=V(3, 0),
+    x=T([-1, 2]),
+    to_static=True,
+    only=["pir", "pir-3.3"],
+)

@@ -367,3 +367,68 @@ for reverse in (False, True):
         only="legacy",
         nodes={"Loop": 1},
     )
+
+
+def return_in_loop(n, x):
+    for _ in range(n):
+        x = x * 2
+        if x.sum() > 10:
+            return x + 1
+    return x - 1
+
+
+case(
+    "while/return_inside",
+    return_in_loop,
+    n=V(5, 0, 1),
+    x=V([1.0, 2.0]),
+    to_static=True,
+    only="legacy",
+)
+
+
+def sum_from_number(n, x):
+    total = 0.0
+    for _ in range(n):
+        total = total + x
+    return total
+
+
+for target, expectations in (("legacy", {}), ("pir", {"warns": "run-time-limit"})):
+    case(
+        f"while/sum_from_number/{target}",
+        sum_from_number,
+        n=V(3, 1),
+        x=T([-1, 2]),
+        to_static=True,
+        only=target,
+        **expectations,
+    )
+
+
+def attention_cache(n, x):
+    keys = paddle.zeros([paddle.shape(x)[0], 0, 2])
+    for _ in range(n):
+        query = x.unsqueeze(1)
+        keys = paddle.concat([keys, query], 1)
+        scores = paddle.nn.functional.softmax(query @ keys.transpose([0, 2, 1]))
+        x = (scores @ keys).squeeze(1) + 1
+    return x, keys
+
+
+case(
+    "while/attention_cache",
+    attention_cache,
+    n=V(3, 0),
+    x=T([-1, 2]),
+    to_static=True,
+    only=["legacy", "pir", "pir-3.3"],
+)
+case(
+    "if/ranks_differ",
+    lambda x, y: cond(is_positive(x), lambda: y[0], lambda: y * 2),
+    x=EITHER,
+    y=T([2, 2]),
+    only="legacy",
+    refuses=("unsupported-argument", "ONNX needs one type"),
+)
