@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import subprocess
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,7 @@ def convert(files: list[Path], output: Path, flags: list[str]) -> Report:
     return report
 
 
-def run_onnx(path: Path, feeds: list[dict[str, np.ndarray]]) -> list[list[np.ndarray]]:
+def _run_here(path: Path, feeds: list[dict[str, np.ndarray]]) -> list[list[np.ndarray]]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
@@ -75,3 +76,12 @@ def run_onnx(path: Path, feeds: list[dict[str, np.ndarray]]) -> list[list[np.nda
         return [session.run(None, {name: feed[name] for name in names}) for feed in feeds]
     except Exception as error:
         raise MismatchError(f"ONNX Runtime: {' '.join(str(error).split())[:400]}") from error
+
+
+def run_onnx(path: Path, feeds: list[dict[str, np.ndarray]]) -> list[list[np.ndarray]]:
+    """Runs in a process of its own, so that a crash fails only this file."""
+    with ProcessPoolExecutor(1) as pool:
+        try:
+            return pool.submit(_run_here, path, feeds).result()
+        except BrokenProcessPool as error:
+            raise MismatchError("ONNX Runtime crashed") from error
