@@ -54,8 +54,14 @@ static Value *by_channel(Builder *b, Value *numbers, int axis, const Value *x)
 /* `op` is QuantizeLinear or DequantizeLinear. */
 static Value *linear_node(Builder *b, OnnxOp op, Value *x, Value *step, int axis)
 {
-    Value *zero_point = full(b, shape_of(b, step), scalar(b, I8, 0));
     Attrs attrs = axis == WHOLE_TENSOR ? NO_ATTRS : ATTRS(attr_int("axis", axis));
+    Value *zero_point = full(b, shape_of(b, step), scalar(b, I8, 0));
+    if (x->contents && zero_point->contents) {
+        /* ONNX Runtime's precise int8 mode cannot load weights that share a zero point. */
+        const Contents *zeros = zero_point->contents;
+        zero_point = new_value_like(b, zero_point);
+        zero_point->contents = zeros;
+    }
     return emit(b, op, VALUES(x, step, zero_point), attrs);
 }
 

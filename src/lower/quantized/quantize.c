@@ -82,8 +82,11 @@ static void lower_linear(Builder *b, const Op *op)
         result(b, op, 0, x);
         return;
     }
+    /* Paddle 3 goes by `qmax` alone. */
+    double top_of_bits = top_level(b, arg_int(b, op, "bit_length", 8));
+    bool counts_bits = is_legacy(op) && program_of(b)->version < 3000000;
     Grid grid = {.axis = channel_axis(b, op, x),
-                 .top = arg_float(b, op, "qmax", top_level(b, arg_int(b, op, "bit_length", 8))),
+                 .top = arg_float(b, op, "qmax", counts_bits ? top_of_bits : INT8_MAX),
                  .is_symmetric = arg_int(b, op, "round_type", 0) != 0};
     REQUIRE(b, grid.top > 0, "qmax is not positive");
     grid.range = fitted_range(b, arg(b, op, "scale"), x, grid.axis);
@@ -112,7 +115,7 @@ const Lowering quantize_lowerings[] = {
     {lower_fake_quantize, "fake_quantize_abs_max(x) Out OutScale"},
     {lower_fake_quantize, "fake_quantize_dequantize_abs_max(x) Out OutScale",
      .variant = ROUND_TRIP},
-    {lower_fake_quantize, "fake_channel_wise_quantize_abs_max(x) Out OutScale",
+    {lower_fake_quantize, .legacy = "fake_channel_wise_quantize_abs_max(x) Out OutScale",
      .variant = PER_CHANNEL},
     {lower_fake_quantize, "fake_channel_wise_quantize_dequantize_abs_max(x) Out OutScale",
      .variant = PER_CHANNEL | ROUND_TRIP},

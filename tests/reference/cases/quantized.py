@@ -29,7 +29,6 @@ for name in ["fake_channel_wise_quantize_abs_max", "fake_channel_wise_quantize_d
     legacy(f"{name}/columns", name, X=weight(T([4, 3])), quant_axis=1, bit_length=16, out=BOTH)
     legacy(f"{name}/activation", name, X=ACTIVATION, quant_axis=1, round_type=0)
     legacy(f"{name}/dead_channel", name, X=weight(V([[0.0, 0.0], [1.0, -0.3]])))
-pir("channel_wise/pir", "fake_channel_wise_quantize_abs_max", FILTER, 8, 1, 0, False)
 pir("channel_wise/round_trip/pir", "fake_channel_wise_quantize_dequantize_abs_max", FILTER, 8, 1, 1)
 
 for name in [MOVING, "fake_quantize_moving_average_abs_max", "fake_quantize_range_abs_max"]:
@@ -111,10 +110,31 @@ def linear(name, x, scale, **attributes):
     return getattr(paddle._C_ops, name)(x, scale, zero_point, scale, scale, *settings)[0]
 
 
-def round_trip(x, scale, **attributes):
-    return linear(
-        "dequantize_linear", linear("quantize_linear", x, scale, **attributes), scale, **attributes
-    )
+def dequantized(x, scale, **attributes):
+    return linear("dequantize_linear", x, scale, **attributes)
+
+
+def scaled(x, scale, quant_axis=0, bit_length=8, only_observer=False, round_type=0):
+    """What dequantize_linear means. In a PIR program, Paddle 3.2 runs quantize_linear's kernel."""
+    trailing = [1] * (x.ndim - 1 - quant_axis) if quant_axis >= 0 else []
+    return x if only_observer else x * scale.reshape([-1, *trailing]) / (2 ** (bit_length - 1) - 1)
+
+
+def linear_case(name, build, **row):
+    """`build` takes the function that dequantises, and then the inputs."""
+
+    def real(**inputs):
+        return build(dequantized, **inputs)
+
+    def meant(**inputs):
+        return build(scaled, **inputs)
+
+    case(name, real, only=["legacy", "legacy-3.2"], **row)
+    case(f"{name}/pir", real, only="pir", computed_by=meant, **row)
+
+
+def round_trip(dequantize, x, scale, **attributes):
+    return dequantize(linear("quantize_linear", x, scale, **attributes), scale, **attributes)
 
 
 LINEAR = {
@@ -127,18 +147,21 @@ LINEAR = {
 }
 for name, (attributes, x, scale) in LINEAR.items():
     case(
+        f"quantize_linear/{name}",
+        lambda x, scale, a=attributes: linear("quantize_linear", x, scale, **a),
+        x=x,
+        scale=scale,
+    )
+    linear_case(
         f"linear/{name}",
-        lambda x, scale, a=attributes: [
-            linear("quantize_linear", x, scale, **a),
-            round_trip(x, scale, **a),
-        ],
+        lambda dequantize, x, scale, a=attributes: round_trip(dequantize, x, scale, **a),
         x=x,
         scale=scale,
         lowest=7,
     )
-case(
+linear_case(
     "linear/nodes",
-    lambda x, s: round_trip(x, s, quant_axis=-1),
+    lambda dequantize, x, s: round_trip(dequantize, x, s, quant_axis=-1),
     x=ACTIVATION,
     s=RANGE,
     nodes=STANDARD | {"*": 2},
@@ -146,17 +169,17 @@ case(
 for dtype in ["int8", "float32"]:
     case(
         f"linear/saved_levels/{dtype}",
-        lambda x, w, s: x @ linear("dequantize_linear", w, s, quant_axis=1),
+        lambda x, w, s: x @ dequantized(w, s, quant_axis=1),
         x=T([-1, 2]),
         w=weight(V(LEVELS.astype(dtype))),
         s=CHANNEL_RANGES,
         nodes={11: {"DequantizeLinear": 0}, 13: {"DequantizeLinear": 1}},
-        only="legacy" if dtype == "int8" else None,
+        only="legacy",
     )
-case(
+linear_case(
     "linear/weight_only",
-    lambda x, y, w, s, bias: [
-        F.linear(a, linear("dequantize_linear", w, s, quant_axis=-1), bias) for a in (x, y)
+    lambda dequantize, x, y, w, s, bias: [
+        F.linear(a, dequantize(w, s, quant_axis=-1), bias) for a in (x, y)
     ],
     x=T([-1, 2]),
     y=T([-1, 2, 2]),
@@ -234,7 +257,7 @@ case(
 )
 case(
     "dequantize/linear",
-    lambda x, s: round_trip(x, s, quant_axis=-1),
+    lambda x, s: round_trip(dequantized, x, s, quant_axis=-1),
     x=ACTIVATION,
     s=RANGE,
     computed_by=lambda x, s: paddle.clip(x, -s * 128 / 127, s),
