@@ -17,6 +17,7 @@ _QUANTIZING = re.compile(r".*quantize.*")
 _USING_LOD = re.compile(r"sequence_(?!mask).*|lod_reset|lstm|gru|crf_decoding|ctc_align")
 _SIZED_BY_DATA = re.compile(
     r".*nms\d?|generate_proposals.*|while|if|conditional_block|nonzero|where_index|masked_select"
+    r"|unique.*|viterbi_decode|ctc_align|sequence_(mask|unpad)"
 )
 
 
