@@ -3,7 +3,9 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as library from "p2o-wasm";
+import { outputsDifference } from "../operators/compare.js";
 import { allNodes, declaredShape, opsetOf } from "../operators/onnx-file.js";
+import { loadCase } from "../operators/recordings.js";
 import { adder, chain, Program } from "./programs.js";
 import {
   assertClassifies,
@@ -190,6 +192,21 @@ test("fp16 halves the weights and keeps the interface", async () => {
   const [full, half] = await Promise.all([convert(source), convert(source, { fp16: true })]);
   assert.ok(half.report.counts.weightBytes < 0.55 * full.report.counts.weightBytes);
   await assertClassifies(half.onnx, { fp16: true });
+});
+
+test("dequantize makes a float model", async () => {
+  const { source, runs, expect } = loadCase("quantized", "dequantize/linear", "pir");
+  const isQuantized = async (onnx) => /quantize/i.test((await typesOf(onnx)).join());
+  const { onnx } = await convert(source, { dequantize: true });
+  assert.deepEqual(
+    [await isQuantized((await convert(source)).onnx), await isQuantized(onnx)],
+    [true, false],
+  );
+  const [{ inputs, outputs }] = runs;
+  assert.equal(
+    outputsDifference(await run(onnx, ...Object.values(inputs)), outputs, expect),
+    undefined,
+  );
 });
 
 test("noOptimize keeps the batch norms", async () => {
