@@ -14,7 +14,25 @@ static Values rewrite_flatten(Builder *b, const Node *node, int opset)
     return one_value(b, reshape_exactly(b, x, shape));
 }
 
-static const Rewrite own_rewrites[] = {{OP_Flatten, 9, rewrite_flatten}, {0}};
+/* ONNX Runtime 1.31 crashes while fusing a float16 MatMul with a transpose of its batch axes,
+ * unless the operands have one rank. */
+static Values match_half_ranks(Builder *b, const Node *node, int opset)
+{
+    (void)opset;
+    Value *x = node->inputs.v[0];
+    Value *y = node->inputs.v[1];
+    const Node *moved = made_by(x, OP_Transpose);
+    bool moves_batch = moved && x->rank > 2 && node_ints(moved, "perm").v[0] == 1;
+    if (x->dtype != F16 || !moves_batch || y->rank < 2 || y->rank >= x->rank)
+        return NO_VALUES;
+    return one_value(b, matmul(b, x, with_rank(b, y, x->rank)));
+}
+
+static const Rewrite own_rewrites[] = {
+    {OP_Flatten, 9, rewrite_flatten},
+    {OP_MatMul, EVERY_OPSET, match_half_ranks},
+    {0},
+};
 
 static const Rewrite *const tables[] = {
     math_rewrites,   shape_rewrites,     index_rewrites,     nn_rewrites,

@@ -555,3 +555,10 @@ case(
     nodes={"Cast": 1},
     only="pir",
 )
+case(
+    "fp16/sequence_first",
+    lambda x, w: paddle.matmul(paddle.matmul(x, w).transpose([1, 0, 2]), w),
+    x=T([-1, 3, 4]),
+    w=filters(4, 4),
+    options=HALF,
+)
