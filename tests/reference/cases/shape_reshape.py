@@ -9,6 +9,7 @@ DTYPES = ("bool", "int32", "int64", "float16", "float64")
 
 case("assign", lambda x: paddle.assign(x), x=T([-1, 3]))
 case("assign/into", lambda x: paddle.assign(x, x * 2) + 1, x=T([2], "int64"))
+case("assign/out", lambda x: paddle._C_ops.assign_out_(x, x * 2) + 1, x=T([2]), only="pir")
 case("print", lambda x: paddle.static.Print(x, first_n=0, message="x") * 2, x=T([2]))
 case("share_data/in_place", lambda x: paddle._C_ops.share_data_(x * 2), x=T([2]), only="pir")
 for name, attributes in (("share_data", {}), ("memcpy", {"dst_place_type": 0})):
