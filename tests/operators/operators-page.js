@@ -1,7 +1,7 @@
 /** Makes docs/operators.md from the registered names and from what converting the cases shows. */
 import { loadCases } from "./recordings.js";
 import { registeredOperators } from "./registered.js";
-import { allOpsets, convertCase } from "./replay.js";
+import { allOpsets, convertCase, defaultOpset } from "./replay.js";
 
 export const operatorsPagePath = new URL("../../docs/operators.md", import.meta.url);
 
@@ -34,7 +34,7 @@ A PIR name with a trailing underscore is the in-place form of the same operator.
 spaces: legacy \`sum\` adds tensors, and PIR \`sum\` reduces one.
 
 The lowest opset is measured on the recorded cases. Where it is a range, some attributes, dtypes or dynamic sizes need
-the higher number. Most limits are the messages that the cases provoke.
+the higher number. Most limits are the messages that the cases provoke at opset ${defaultOpset}.
 
 \`node tests/operators/write-docs.js\` writes this page, and \`npm test\` fails when it is stale.
 
@@ -69,7 +69,8 @@ async function measure(recorded, rows) {
     if (row) row.lowest = Math.min(row.lowest, last.opset);
     if (row && highestBlocked) row.highest = Math.max(row.highest, highestBlocked.opset + 1);
   }
-  for (const diagnostic of last.diagnostics) {
+  const usual = await convertCase(recorded, { opset: Math.max(last.opset, defaultOpset) });
+  for (const diagnostic of usual.diagnostics) {
     const row = rows.get(diagnostic.operator);
     if (row && diagnostic.code in limitLabels) addLimit(row, diagnostic);
   }

@@ -11,7 +11,7 @@ import {
   runModel,
 } from "./onnx-file.js";
 
-const defaultOpset = 17;
+export const defaultOpset = 17;
 export const allOpsets = Array.from({ length: 17 }, (_, i) => 7 + i);
 /** The first opset that needs each IR version, from version 3 on. */
 const irVersionStarts = [7, 9, 10, 11, 12, 15, 19, 21, 23];
