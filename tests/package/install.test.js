@@ -104,6 +104,7 @@ describe("the tarball", () => {
       .replaceAll("package/", "")
       .split("\n");
     for (const file of [
+      "dist/cli.cjs",
       "dist/p2o.wasm",
       "dist/yaml.js",
       "dist/types/browser.d.ts",
@@ -112,7 +113,7 @@ describe("the tarball", () => {
     ])
       assert.ok(files.includes(file), `${file} is missing`);
     const expected =
-      /^(wasm\/.*\.js|dist\/(p2o\.wasm|yaml\.js|types\/.*)|package\.json|README.*|LICENSE|NOTICE)$/;
+      /^(wasm\/.*\.js|dist\/(cli\.cjs|p2o\.wasm|yaml\.js|types\/.*)|package\.json|README.*|LICENSE|NOTICE)$/;
     assert.deepEqual(
       files.filter((file) => !expected.test(file)),
       [],

@@ -1,0 +1,103 @@
+/** Pins the public names. A release may add to these lists, and never take from them. */
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import * as library from "p2o-wasm";
+import { FLAGS } from "../../wasm/cli/flags.js";
+import { p2o } from "../cli/command.js";
+import { folderWith, root, shapes } from "./support.js";
+
+const read = (path) => fs.readFileSync(join(root, path), "utf8");
+const words = (text) => text.trim().split(/\s+/).sort();
+const assertNames = (names, text) => assert.deepEqual([...new Set(names)].sort(), words(text));
+const assertFields = (object, text) => assertNames(Object.keys(object), text);
+const found = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
+
+test("the functions", async () => {
+  const shared = "ConversionError convert inspect listModels listOperators";
+  assertFields(library, `${shared} convertFile`);
+  assertFields(await import("../../wasm/browser.js"), shared);
+});
+
+test("the options", async () => {
+  const options = words(`
+    customOp dequantize dictionary externalData externalDataThreshold fp16 inputShape linkWeights
+    metadata model noNms noOptimize onProgress opset optimize outputs raiseOpset rename replaceOp
+    signal wasm`);
+  for (const name of [...options, "other"]) {
+    await assert.rejects(library.convert(shapes.pir, { [name]: Symbol("bad") }), (error) => {
+      assert.equal(error.code, name === "wasm" ? "wasm-unavailable" : "invalid-option", name);
+      assert.equal(/unknown|no option/i.test(error.message), name === "other", error.message);
+      return true;
+    });
+  }
+});
+
+test("the flags and exit codes", (t) => {
+  assertNames(
+    FLAGS.keys(),
+    `custom-op dequantize dictionary external-data external-data-threshold fp16 help input-shape
+    inspect json link-weights list-ops metadata model no-dictionary no-nms no-optimize opset output
+    outputs quiet raise-opset rename replace-op version
+    custom_ops deploy_backend enable_auto_update_opset enable_dev_version enable_dist_prim_all
+    enable_onnx_checker enable_optimization enable_paddle_fallback enable_verbose export_fp16_model
+    external_filename input_shape_dict model_dir model_filename opset_version optimize_tool
+    output_names params_filename save_calibration_file save_file`,
+  );
+  const folder = folderWith(t, { "empty.pdmodel": "" });
+  assert.equal(p2o(folder, shapes.pir, "-o", "out.onnx").status, 0);
+  assert.equal(p2o(folder, "empty.pdmodel").status, 1);
+  assert.equal(p2o(folder, "--other").status, 2);
+});
+
+test("the results and the report's fields", async (t) => {
+  const common = `
+    diagnostics files format inputs operators opset outputs paddleVersion pirVersion weights`;
+  const converted = await library.convert(shapes.pir, { externalData: true });
+  const { report } = converted;
+  assertFields(converted, "externalData name onnx report");
+  assertFields(converted.externalData[0], "data path");
+  assertFields(report, `${common} counts dataFile irVersion nodes`);
+  assertFields(report.files, "dictionary program weights");
+  assertFields(report.weights, "bytes count");
+  assertFields(report.inputs[0], "dtype name shape");
+  assertFields(report.outputs[0], "dtype name shape");
+  assertFields(report.operators[0], "count name supported");
+  assertFields(report.counts, "fileBytes initializers onnxNodes paddleOperators weightBytes");
+  assertFields(report.nodes[0], "name paddleOperator place type");
+
+  const inspected = await library.inspect(shapes.pir);
+  const { graph } = inspected;
+  assertFields(inspected, `${common} convertible graph`);
+  assertFields(graph, "arguments edges nodes results values");
+  assertFields(graph.nodes[0], "attributes blocked id inputs layer operator outputs place regions");
+  assertFields(graph.edges[0], "from to value");
+  assertFields(graph.values[0], "dtype name shape weight");
+
+  const written = await library.convertFile(shapes.pir, join(folderWith(t), "out.onnx"));
+  assertFields(written, "dataPath outputPath report");
+  assertFields((await library.listModels(shapes.pir))[0], "format name wantedWeights weights");
+  assertFields(await library.listOperators(), "legacy pir");
+
+  const error = await library.convert(new Uint8Array(0)).catch((caught) => caught);
+  assertFields(error, "code diagnostics name report");
+  assertFields(error.diagnostics[0], "advice code count message operator place severity");
+});
+
+test("the diagnostic codes, each of which is documented", () => {
+  const codes = `
+    bad-archive bad-dictionary cancelled compiled-program custom-node damaged-program
+    damaged-weights dictionary-size dictionary-spaces flag-ignored fp16-overflow input-changed
+    internal-error invalid-operator invalid-option invalid-source limit-exceeded
+    linked-weights-apart missing-program missing-weights needs-static-shape newer-format
+    not-a-program not-weights one-sequence-per-call opset-raised opset-too-low out-of-memory
+    output-is-input output-renamed precision-loss random-output read-failed run-time-limit
+    several-models swapped-arguments training-program unknown-model unread-argument unreadable-file
+    unsupported-argument unsupported-operator unsupported-type wasm-unavailable weights-guessed
+    weights-mismatch write-failed`;
+  const ofCore = found(read("src/base/codes.h"), /X\(\w+, "([\w-]+)"/g);
+  assertNames([...ofCore, ...found(read("wasm/errors.js"), /\| "([\w-]+)"/g)], codes);
+  const firstCells = found(read("docs/diagnostics.md"), /^\| (`[^|]+)\|/gm).join();
+  assertNames(found(firstCells, /`([\w-]+)`/g), codes);
+});
