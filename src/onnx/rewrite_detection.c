@@ -179,7 +179,7 @@ static Values rewrite_roi_align(Builder *b, const Node *node, int opset)
     if (opset >= NO_REGION_KERNELS)
         return one_value(b, pool_each(b, &all, align_box));
 
-    Value *is_thin = is_below(b, reduce(b, OP_ReduceMin, sizes, INTS(1), false), 1);
+    Value *is_thin = is_below(b, minimum(b, pick(b, sizes, 1, 0), pick(b, sizes, 1, 1)), 1);
     Value *rows = as_vector(b, unary(b, OP_NonZero, is_thin));
     Regions thin = {node, gather(b, all.images, rows, 0), gather(b, all.starts, rows, 0),
                     gather(b, sizes, rows, 0)};

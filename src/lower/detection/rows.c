@@ -15,9 +15,13 @@ Value *rows_where(Builder *b, Value *x, Value *mask)
     return emit(b, OP_Compress, VALUES(x, as_vector(b, mask)), ATTRS(attr_int("axis", 0)));
 }
 
+/* ONNX Runtime 1.16 can neither add up an empty axis nor drop an axis of an empty tensor. */
 Value *count_along(Builder *b, Value *mask, int64_t axis)
 {
-    return reduce(b, OP_ReduceSum, cast(b, mask, I32), INTS(axis), false);
+    Value *ones = cast(b, mask, I32);
+    if (dim_at(b, ones, axis) <= 0)
+        ones = pad_axis(b, ones, axis, 0, 1, NULL);
+    return squeeze(b, reduce(b, OP_ReduceSum, ones, INTS(axis), true), INTS(axis));
 }
 
 Value *rows_per_image(Builder *b, Value *images, Value *batch)
@@ -27,8 +31,7 @@ Value *rows_per_image(Builder *b, Value *images, Value *batch)
 
 Value *any_of(Builder *b, Value *mask)
 {
-    Ints axes = ints_range(b->ctx, 0, mask->rank);
-    return cast(b, reduce(b, OP_ReduceSum, cast(b, mask, I32), axes, false), BOOL);
+    return cast(b, count_along(b, as_vector(b, mask), 0), BOOL);
 }
 
 Value *at_most(Builder *b, Value *count, int64_t limit)

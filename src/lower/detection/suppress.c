@@ -117,8 +117,10 @@ static Value *scores_within_limit(Builder *b, Candidates candidates)
     Dim boxes = dim_at(b, scores, 2);
     if (candidates.limit < 0 || (is_known(boxes) && boxes <= candidates.limit))
         return scores;
-    Value *too_long = is_above(b, lane_lengths(b, candidates), (double)candidates.limit);
-    Value *places = places_of(b, too_long);
+    /* The first class is always sorted, because a TopK of no rows crashes ONNX Runtime 1.16. */
+    Value *limits = where(b, with_number(b, OP_Equal, iota(b, size_of(b, scores, 1)), 0),
+                          scalar(b, F32, -1), scalar(b, F32, (double)candidates.limit));
+    Value *places = places_of(b, greater(b, lane_lengths(b, candidates), limits));
     Value *lanes = at_places(b, scores, places);
     Values best = best_of(b, candidates, lanes, size_of(b, scores, 2));
     Value *cut = emit(b, OP_ScatterElements,
