@@ -75,10 +75,13 @@ let arrivals = Promise.resolve();
 function take(batch, startsAfresh = false) {
   arrivals = arrivals
     .then(async () => {
+      // A large folder or archive takes a while to list, and the old result must not look current.
+      document.body.classList.add("listing");
       const added = await batch;
       hold(startsAfresh ? [] : await filesToKeep(converter.state, added), added);
     })
-    .catch((error) => converter.refuseFiles(error));
+    .catch((error) => converter.refuseFiles(error))
+    .finally(() => document.body.classList.remove("listing"));
 }
 
 /** Loads the converter ahead of the first drop, and then keeps the page for offline use. */

@@ -78,7 +78,6 @@ export default defineConfig({
     emptyOutDir: true,
     // The Content-Security-Policy allows no data: address.
     assetsInlineLimit: 0,
-    rolldownOptions: { checks: { pluginTimings: false } },
     modulePreload: { polyfill: false },
   },
 });

@@ -1,5 +1,5 @@
 // Converts and downloads a generated 3 GB model in Chromium, through the built page.
-// Usage: npm run build && node tests/bench/large-in-browser.js [--fp16]
+// Usage: npm run build && node tests/bench/large-in-browser.js
 // It needs 10 GB in the temporary folder, which it gives back.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
@@ -17,7 +17,6 @@ import { assertExit, p2o } from "../cli/command.js";
 const LAYERS = 180;
 const WIDTH = 2048;
 const MAX_HEAP = 64 << 20;
-const flags = process.argv.includes("--fp16") ? ["--fp16"] : [];
 
 function writeModel(folder) {
   const p = new Program();
@@ -83,10 +82,6 @@ async function digestOf(path) {
 async function measure(page, folder) {
   const paths = writeModel(folder);
   console.log(`Weights: ${(fs.statSync(paths[1]).size / 1e9).toFixed(2)} GB in ${LAYERS} tensors`);
-  if (flags.length > 0) {
-    await page.click("#options > summary");
-    await page.check("#option-fp16");
-  }
   const status = await timed("Conversion", () => outcomeOf(page, () => drop(page, ...paths), 0));
   assert.match(status, /Your ONNX model is ready/);
 
@@ -98,7 +93,7 @@ async function measure(page, folder) {
   assert.ok(heap > 0 && heap < MAX_HEAP);
 
   const files = await timed("Download", () => download(page));
-  assertExit(p2o(folder, ...paths, ...flags), 0);
+  assertExit(p2o(folder, ...paths), 0);
   for (const [name, path] of Object.entries(files)) {
     assert.equal(await digestOf(path), await digestOf(join(folder, name)));
     console.log(`${name}: ${fs.statSync(path).size} bytes, the same as the command's`);

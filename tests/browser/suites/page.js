@@ -45,6 +45,7 @@ describe("the page", () => {
     const page = await visit(t);
     await dropAndWait(page, shapes.legacy);
     await page.locator(".box").first().waitFor();
+    await page.click("text=Start over");
     const release = await holdWorkers(page);
     await drop(page, shapes.pir);
     await page.getByRole("progressbar").waitFor();
