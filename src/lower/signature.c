@@ -100,10 +100,15 @@ static void count_down(Entry entry, void *data)
         search->found = entry;
 }
 
+/* Any name may end in an underscore. These are listed, because ordinary exports have them. */
+static const Lowering usual_in_place_forms = {
+    .pir = "batch_norm_|increment_|index_put_|set_value_|set_value_with_tensor_|share_data_"};
+
 bool p2o_operator_name(P2oDialect dialect, size_t index, char name[P2O_OPERATOR_NAME_SIZE])
 {
     Search search = {dialect, index};
     visit_entries(count_down, &search);
+    visit_row(&usual_in_place_forms, count_down, &search);
     if (search.found.row) {
         memcpy(name, search.found.name, search.found.length);
         name[search.found.length] = 0;

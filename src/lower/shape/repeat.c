@@ -93,10 +93,7 @@ static void lower_flip(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     Ints named = arg_axes(b, op, "axis", x);
-    Ints axes = {0};
-    for (int axis = 0; axis < x->rank; axis++)
-        if (ints_find(named, axis) >= 0)
-            PUSH(b->ctx, axes, axis);
+    Ints axes = x->rank ? sorted_axes(b, named, x->rank) : NO_INTS;
     Value *back = repeated(b, -1, axes.n);
     Value *past_first = repeated(b, INT64_MIN, axes.n);
     result(b, op, 0, axes.n ? slice(b, x, back, past_first, int_vector(b, axes), back) : x);
