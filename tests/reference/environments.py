@@ -65,30 +65,34 @@ def _base_python() -> str:
     return found or sys.exit("The reference tests need Python 3.11 or 3.12 on PATH.")
 
 
-def _folder(name: str) -> Path:
-    return CACHE / "venvs" / f"{name}-{digest(*PACKAGES[name])[:8]}"
+def _folder(name: str, packages: list[str] | None) -> Path:
+    return CACHE / "venvs" / f"{name}-{digest(*(packages or PACKAGES[name]))[:8]}"
 
 
-def python(name: str) -> str:
-    """The interpreter of an environment, which is installed first if need be."""
-    folder = _folder(name)
+def python(name: str, packages: list[str] | None = None) -> str:
+    """The interpreter of an environment, which is installed first if need be.
+
+    `packages` defines one that is not in PACKAGES.
+    """
+    packages = packages or PACKAGES[name]
+    folder = _folder(name, packages)
     interpreter = str(folder / "bin" / "python")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with Path(f"{folder}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "ready").exists():
-            print(f"Installing {' '.join(PACKAGES[name])} into {folder}", file=sys.stderr)
+            print(f"Installing {' '.join(packages)} into {folder}", file=sys.stderr)
             subprocess.run([_base_python(), "-m", "venv", "--clear", str(folder)], check=True)
             pip = [interpreter, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-            subprocess.run([*pip, "install", "--no-compile", *PACKAGES[name]], check=True)
+            subprocess.run([*pip, "install", "--no-compile", *packages], check=True)
             (folder / "ready").touch()
     return interpreter
 
 
-def enter(name: str) -> None:
+def enter(name: str, packages: list[str] | None = None) -> None:
     """Restart the running script inside an environment, unless it is there already."""
-    if Path(sys.prefix).resolve() != _folder(name).resolve():
-        interpreter = python(name)
+    if Path(sys.prefix).resolve() != _folder(name, packages).resolve():
+        interpreter = python(name, packages)
         os.execve(interpreter, [interpreter, *sys.argv], os.environ | _QUIET_AND_REPEATABLE)
 
 
