@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from paddle.base.proto import framework_pb2
 import paddle
 from models.description import EMBEDDINGS, LINEAR_OPERATORS, Variable
 from models.inputs import Feed
-from models.paddle_program import PaddleProgram
+from models.paddle_program import LARGEST_TRACED, PaddleProgram
 from models.weights import normalizing_factor
 
 _TENSOR_KIND = 7
@@ -144,4 +145,5 @@ class LegacyProgram(PaddleProgram):
             if writes[name] == 1
             and (self.readers[name] and name not in self.saved)
             and _is_tensor(self.block.var(name))
+            and abs(math.prod(self.block.var(name).shape)) <= LARGEST_TRACED
         ]

@@ -13,6 +13,9 @@ import paddle
 from models.description import Variable
 from models.inputs import Feed
 
+# Keeping every feature map of a large image would take many gigabytes.
+LARGEST_TRACED = 1_000_000
+
 
 class PaddleProgram(ABC):
     """Weights live in Paddle's global scope, so a process holds one of these."""

@@ -41,7 +41,7 @@ def flags_of(variant: str, first: Run) -> list[str]:
     return [named.get(variant, f"--opset={variant}")]
 
 
-def _error(variant: str, found: Reference, actual: list[np.ndarray], run: Run) -> float:
+def error_of(variant: str, found: Reference, actual: list[np.ndarray], run: Run) -> float:
     """The error in one run, which must be within the variant's bound."""
     kinds = [[output.dtype.name for output in outputs] for outputs in (actual, run.outputs)]
     _require(kinds[0] == kinds[1], f"the outputs are {kinds[0]}, Paddle's are {kinds[1]}")
@@ -60,7 +60,7 @@ def _error(variant: str, found: Reference, actual: list[np.ndarray], run: Run) -
     return error
 
 
-def _convert_from_opset(files: list[Path], output: Path, flags: list[str]) -> Report:
+def convert_from_opset(files: list[Path], output: Path, flags: list[str]) -> Report:
     """Convert at the opset asked for or, if the model needs more, at the next one that works."""
     for opset in range(int(flags[-1].removeprefix("--opset=")), 23):
         try:
@@ -77,7 +77,7 @@ def _compare(model: Model, found: Reference, variant: str, output: Path, verdict
     runs = [reference.load_run(model.cache, index) for index in range(count)]
     flags = [f"--replace-op={op}={model.cache / file}" for op, file in found.replacements.items()]
     flags += flags_of(variant, runs[0])
-    convert = _convert_from_opset if variant.isdigit() else converter.convert
+    convert = convert_from_opset if variant.isdigit() else converter.convert
     report = convert(converter.files_of(model, found), output, flags)
     if variant.isdigit() and report["opset"] != int(variant):
         verdict.notes.append(f"needs opset {report['opset']}")
@@ -85,7 +85,7 @@ def _compare(model: Model, found: Reference, variant: str, output: Path, verdict
     _require(names == list(runs[0].feed), f"the inputs are {names}, Paddle's {list(runs[0].feed)}")
 
     results = converter.run_onnx(output, [run.feed for run in runs])
-    errors = [_error(variant, found, got, run) for got, run in zip(results, runs, strict=True)]
+    errors = [error_of(variant, found, got, run) for got, run in zip(results, runs, strict=True)]
     if variant == "static" and not description.is_sized_by_data(found.operators):
         left = [node["paddleOperator"] for node in report["nodes"] if node["type"] == "Shape"]
         _require(not left, f"{len(left)} Shape nodes remain, from {sorted(set(map(str, left)))}")
