@@ -23,6 +23,7 @@ const silentLimits = [
     /^(scatter|index_put|put_along_axis)$/,
     "Which of two assignments to one index wins is the runtime's choice.",
   ],
+  [/^argsort$/, "Ties keep their order, even where Paddle's `stable=False` would shuffle them."],
   [/^rnn$/, "Dropout is ignored, as in inference."],
   [/^squeeze/, "A squeezed dynamic axis must have size 1, unless the result is a model output."],
 ];

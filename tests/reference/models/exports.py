@@ -58,7 +58,7 @@ def _export_vision_program(name: str, folder: Path) -> None:
     program = paddle.static.normalize_program(program, [image], outputs)
     path = _prefix(folder, f"vision-{name}").with_suffix(PROGRAM_SUFFIX)
     if IS_PIR:
-        paddle.base.core.serialize_pir_program(program, str(path), 1, True, False, True)
+        paddle.base.core.serialize_pir_program(program, str(path))
     else:
         path.write_bytes(program.desc.serialize_to_string())
 

@@ -26,21 +26,31 @@ def _is_tensor(variable: Any) -> bool:
     return int(variable.type) == _TENSOR_KIND
 
 
-def _upgraded(data: bytes) -> bytes:
-    """Before Paddle 0.13, a reduction's `dim` was one number. Today's kernels want a list."""
-    program = framework_pb2.ProgramDesc.FromString(data)
-    for op in (op for block in program.blocks for op in block.ops if op.type.startswith("reduce_")):
-        for attribute in op.attrs:
-            if attribute.name == "dim" and attribute.type == framework_pb2.INT:
-                attribute.type = framework_pb2.INTS
-                attribute.ints.append(attribute.i)
-    return program.SerializeToString()
+def _as_reference(data: bytes) -> tuple[bytes, list[str]]:
+    """The program as Paddle is asked to run it, and a note for each change that a row must show."""
+    program, notes = framework_pb2.ProgramDesc.FromString(data), set()
+    for op in (op for block in program.blocks for op in block.ops):
+        for item in op.attrs:
+            # Before Paddle 0.13 this was one number. Today's kernels want a list.
+            if (
+                op.type.startswith("reduce_")
+                and item.name == "dim"
+                and item.type == framework_pb2.INT
+            ):
+                item.type = framework_pb2.INTS
+                item.ints.append(item.i)
+            # Otherwise the order of equal keys is whatever the C++ library's sort leaves.
+            if op.type == "argsort" and item.name == "stable" and not item.b:
+                item.b = True
+                notes.add("Paddle's argsort made stable")
+    return program.SerializeToString(), sorted(notes)
 
 
 class LegacyProgram(PaddleProgram):
     def __init__(self, path: Path) -> None:
         super().__init__()
-        self.program = paddle.static.Program.parse_from_string(_upgraded(path.read_bytes()))
+        data, self.notes = _as_reference(path.read_bytes())
+        self.program = paddle.static.Program.parse_from_string(data)
         self.block = self.program.global_block()
         every_op = [op for block in self.program.blocks for op in block.ops]
         self.operators = sorted({op.type for op in every_op})

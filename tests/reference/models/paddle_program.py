@@ -27,6 +27,7 @@ class PaddleProgram(ABC):
     operators: list[str]
 
     def __init__(self) -> None:
+        self.notes: list[str] = []
         self.executor = saved_model.executor()
 
     def tensor(self, name: str) -> Any:

@@ -78,6 +78,7 @@ def _ask_paddle(model: Model, found: Reference) -> list[Run]:
 
     program = open_program(model, found)
     found.operators = program.operators
+    found.notes += program.notes
     if _needs_weights(model, program):
         may_shorten = "while" in program.operators and not model.is_pir and not model.whole_loops
         if short := may_shorten and long_loops.shortened(model.program.read_bytes()):
