@@ -13,7 +13,7 @@ static Ints letters_of(Builder *b, const char *text, size_t count)
 {
     Ints letters = {0};
     for (size_t i = 0; i < count; i++)
-        PUSH(b->ctx, letters, text[i]);
+        PUSH(b->ctx, letters, (unsigned char)text[i]);
     return letters;
 }
 

@@ -18,7 +18,7 @@ static Ints read_term(Builder *b, const char **text, int rank)
     Ints term = {0};
     int ellipsis = -1;
     for (; **text && **text != ',' && **text != '-'; (*text)++) {
-        char c = **text;
+        unsigned char c = (unsigned char)**text;
         if (ellipsis < 0 && starts_with(*text, "...")) {
             ellipsis = term.n;
             *text += 2;

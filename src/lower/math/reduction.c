@@ -233,7 +233,7 @@ static void lower_cumulative(Builder *b, const Op *op)
 
 #define REDUCTION(function, pir_signature, legacy_names, choice)                                   \
     {                                                                                              \
-        function, .pir = pir_signature,                                                            \
+        function, .pir = (pir_signature),                                                          \
                   .legacy = legacy_names "(axis=AxisTensor|AxisTensorList|dim, keepdim=keep_dim, " \
                                          "dtype=out_dtype)",                                       \
                   .ignore = "in_dtype out_dtype", .variant = (choice)                              \
