@@ -295,7 +295,7 @@ Element *track_arithmetic(Builder *b, const Node *node)
         return NULL;
     const Value *out = node->outputs.v[0];
     int64_t count = element_count(out);
-    Element *inputs[MOST_OPERANDS];
+    Element *inputs[MOST_OPERANDS] = {0};
     for (int i = 0; i < node->inputs.n; i++) {
         Elements known = elements_of(b, node->inputs.v[i]);
         if (!known.n)

@@ -103,12 +103,10 @@ void result_list(Builder *b, const Op *op, int index, Values values)
     Vars vars = result_vars(b, op, index);
     REQUIRE(b, !vars.n || vars.n == values.n, "it gives %d tensors, but the program expects %d",
             values.n, vars.n);
-    /* Beside a result with axes, a legacy [] is a count whose shape Paddle never inferred. */
-    Vars first = result_vars(b, op, 0);
-    bool may_lack_shape = is_legacy(op) && !op->flow && index && first.n && first.v[0]->dims.n;
     for (int i = 0; i < vars.n; i++) {
         Value *value = values.v[i];
-        bool keeps_rank = may_lack_shape && value && value->rank;
+        /* A legacy [] may also be a shape that Paddle never inferred. */
+        bool keeps_rank = is_legacy(op) && !op->flow && value && value->rank;
         bind_var(b, vars.v[i], keeps_rank ? value : with_declared_rank(b, vars.v[i], value));
     }
 }

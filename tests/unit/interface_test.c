@@ -1,6 +1,7 @@
 /* Pins the C interface: a program that was built against a release must go on working. */
 #include "expect.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot have them
 #define PINNED(function, Type)                                                                     \
     _Static_assert(_Generic(&(function), Type : 1, default : 0), #function)
 
