@@ -21,6 +21,7 @@ typedef struct {
     Scope *scopes; /* one for each block */
     Vars shapeless;
     bool has_0d_result;
+    bool has_devices; /* which only releases that write a version give their operators */
 } Reader;
 
 static const char *text_or_empty(const char *text)
@@ -133,6 +134,7 @@ static void read_attribute(Reader *r, const Scope *scope, Op *op, const Paddle__
              draft->file->name);
     if (same_text(name, "op_namescope") && stored->s && strlen(stored->s) > 1)
         op->origin->layer = shared_text(draft, stored->s);
+    r->has_devices |= same_text(name, "op_device");
     if (is_bookkeeping(name))
         return;
     if (stored->type == LEGACY_VAR)
@@ -429,5 +431,8 @@ void read_legacy(Draft *draft, const uint8_t *bytes, size_t size)
     for (size_t block = 0; block < r.stored->n_blocks; block++)
         declare_variables(&r, block);
     read_block(&r, 0, &draft->program->main);
+    /* A file still parses when it is cut between two fields, and the version follows the blocks. */
+    if (!r.stored->version && r.has_devices)
+        fail_damaged(draft, "it is cut short, before the version that Paddle writes at its end");
     settle_shapeless(&r);
 }

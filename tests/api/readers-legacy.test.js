@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { convert, inspect } from "p2o-wasm";
-import { assertRefused, bytesOf, codesOf, decode, floats, run } from "./support.js";
+import {
+  assertRefused,
+  bytesOf,
+  codesOf,
+  decode,
+  floats,
+  program,
+  run,
+  weights,
+} from "./support.js";
 import * as wire from "./wire.js";
 
 const { feed, fetch, field, legacyProgram, operator, record, subBlock, variable } = wire;
@@ -183,6 +192,11 @@ for (const [fault, [blocks, code, pattern]] of Object.entries(refusals)) {
     await assertRefused(convert(legacyProgram(...blocks)), code, pattern);
   });
 }
+
+test("a program that is cut just before its version is refused", async () => {
+  const model = program.subarray(0, wire.fieldEnds(program)[0]);
+  await assertRefused(convert({ model, weights }), "damaged-program", /cut short/);
+});
 
 test("weights of an unsupported type, or of a size that overflows, are refused", async () => {
   await assertRefused(inspect(withWeight([2], { dtype: "float8" })), "unsupported-type", /w/);

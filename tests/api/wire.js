@@ -16,6 +16,21 @@ export function field(number, value) {
   return Buffer.concat([varint(number * 8 + 2), varint(bytes.length), bytes]);
 }
 
+/** Where each field of a message ends, if all of them are messages or text. */
+export function fieldEnds(bytes) {
+  const ends = [];
+  for (let at = 1; at < bytes.length; at++) {
+    let length = 0;
+    for (let scale = 1, more = true; more; scale *= 128, at++) {
+      length += (bytes[at] & 0x7f) * scale;
+      more = bytes[at] > 0x7f;
+    }
+    at += length;
+    ends.push(at);
+  }
+  return ends;
+}
+
 export const repeated = (number, values) => values.map((value) => field(number, value));
 export const packed = (number, values) => [field(number, values.map(varint))];
 
