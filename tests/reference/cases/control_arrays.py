@@ -338,3 +338,29 @@ case(
     to_static=True,
     only=["pir", "pir-3.3"],
 )
+
+
+def popped(x):
+    array = array_of([x, x * 2, x * 3])
+    middle = array.pop(1)
+    return middle, tensor_array_to_tensor(array, axis=0)[0]
+
+
+case("pop/list", popped, x=T([-1, 2]), only="pir", nodes={"Slice": 0})
+
+
+def reads_previous(n, x):
+    """The first trip's array is empty, and a condition keeps it from being read."""
+    array = create_array("float32")
+    array.desc.set_shape(x.shape)
+
+    def body(i):
+        item = cond(i > 0, lambda: array_read(array, i - 1) * 2, lambda: x * 1)
+        array_write(item, i, array)
+        return [i + 1]
+
+    last = while_loop(lambda i: i < n, body, [index(0)])[0]
+    return array_read(array, last - 1)
+
+
+case("read/guarded", reads_previous, n=V([3], [1]), x=T([-1, 2]), only="legacy")

@@ -432,3 +432,46 @@ case(
     only="legacy",
     refuses=("unsupported-argument", "ONNX needs one type"),
 )
+
+
+def keeps_on_both_paths(x, y):
+    same, other = cond(is_positive(x), lambda: (y, x + 1), lambda: (y, x - 1))
+    return same * 2, other
+
+
+case("if/same_on_both_paths", keeps_on_both_paths, x=EITHER, y=T([2]))
+case(
+    "if/0-D_against_one_element",
+    lambda x: cond(is_positive(x), lambda: x.sum(), lambda: x.max(keepdim=True)),
+    x=EITHER,
+    only="legacy",
+    any_rank=True,
+)
+
+
+def sum_into_vector(n, x):
+    total = x[:1]
+
+    def body(i):
+        paddle.assign((x * total).sum(), total)
+        return [i + 1]
+
+    last = while_loop(lambda i: i < n, body, [count(0)])[0]
+    return total * 1, last
+
+
+case(
+    "while/one_element_becomes_0-D",
+    sum_into_vector,
+    n=V(2, 0),
+    x=T([3]),
+    only="legacy",
+    any_rank=True,
+)
+case(
+    "select_input/constant_mask",
+    lambda xs: append("select_input", X=xs, Mask=paddle.full([1], 1, "int32")),
+    xs=[T([2]), T([2]), T([2])],
+    only="legacy",
+    nodes={"If": 0},
+)
