@@ -28,7 +28,21 @@ static Values match_half_ranks(Builder *b, const Node *node, int opset)
     return one_value(b, matmul(b, x, with_rank(b, y, x->rank)));
 }
 
+/* OpenCV 4 leaves the result unwritten when one of these makes a vector of a matrix. It is given
+ * static shapes, so other models are spared the node. */
+static Values squeeze_separately(Builder *b, const Node *node, int opset)
+{
+    (void)opset;
+    Value *x = node->inputs.v[0];
+    if (x->rank != 2 || element_count(x) <= 0 || node_int(node, "keepdims", 1))
+        return NO_VALUES;
+    int64_t axis = node_int(node, "axis", 0);
+    return one_value(b, squeeze(b, arg_extreme(b, node->op, x, axis, true), INTS(axis)));
+}
+
 static const Rewrite own_rewrites[] = {
+    {OP_ArgMax, EVERY_OPSET, squeeze_separately},
+    {OP_ArgMin, EVERY_OPSET, squeeze_separately},
     {OP_Flatten, 9, rewrite_flatten},
     {OP_MatMul, EVERY_OPSET, match_half_ranks},
     {0},
