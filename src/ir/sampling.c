@@ -39,17 +39,18 @@ static Value *window_elements(Builder *b, Value *x, int axis, const Windows *win
                   axis);
 }
 
+/* A short window is filled up with an added 0. A weight of 0 would make NaN of an infinity. */
 Value *average_of_windows(Builder *b, Value *image, const Windows *windows)
 {
     for (int axis = 2; axis < image->rank; axis++, windows++) {
-        Value *inside = less(b, window_indices(b, windows), as_column(b, windows->ends));
+        Value *indices = window_indices(b, windows);
+        Value *inside = cast(b, less(b, indices, as_column(b, windows->ends)), I64);
+        Value *padded = pad_axis(b, image, axis, 1, 0, NULL);
+        Value *terms = gather(b, padded, mul(b, plus(b, indices, 1), inside), axis);
         Value *divisors =
             windows->divisors ? windows->divisors : sub(b, windows->ends, windows->starts);
-        Value *weights =
-            divide(b, cast(b, inside, image->dtype), as_column(b, cast(b, divisors, image->dtype)));
-        weights = unsqueeze(b, weights, ints_range(b->ctx, 2, image->rank - axis + 1));
-        Value *terms = mul(b, window_elements(b, image, axis, windows), weights);
-        image = reduce(b, OP_ReduceSum, terms, INTS(axis + 1), false);
+        image = divide(b, reduce(b, OP_ReduceSum, terms, INTS(axis + 1), false),
+                       along_axis(b, cast(b, divisors, image->dtype), axis, image->rank));
     }
     return image;
 }

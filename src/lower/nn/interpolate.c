@@ -1,5 +1,6 @@
 /* Resizing, and sampling at a grid. */
 #include <float.h>
+#include <math.h>
 
 #include "lower/nn/nn.h"
 
@@ -99,6 +100,11 @@ static bool picks_alike(const Value *image, Resizing how, Floats scales)
         float to = (float)count;
         if (count > LONGEST_AXIS * 64)
             return false;
+        /* Nothing is rounded when a power of two scales the axis to a whole size. */
+        int exponent;
+        bool is_exact = frexp(scales.v[i], &exponent) == 0.5 && to == from * scale;
+        if (is_exact && how.alignment != ALIGN_CORNERS)
+            continue;
         for (int k = 1; k < count; k++) {
             float at = (float)k;
             double paddle = at * (how.scales ? (float)(1 / scales.v[i]) : from / to);

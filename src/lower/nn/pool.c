@@ -7,6 +7,7 @@ typedef struct {
     Value *image;
     bool is_max;
     bool is_exclusive; /* an average leaves the padding out of its divisor */
+    bool is_sum;       /* an average has no divisor */
     bool wants_positions;
     Value *positions; /* of each maximum within its channel */
 } Pool;
@@ -124,8 +125,8 @@ static Value *pool_along_axes(Builder *b, Pool *pool, const Sliding *sliding, bo
         Value *count = counts ? item_of(b, counts, i) : plus(b, over(b, travel, (double)stride), 1);
         windows[i] = sliding_windows(b, size, count, length, stride, pads.v[0]);
         windows[i].may_be_empty = true;
-        if (pool->is_exclusive)
-            windows[i].divisors = NULL;
+        if (pool->is_exclusive || pool->is_sum)
+            windows[i].divisors = pool->is_sum ? VECTOR(b, 1) : NULL;
     }
     return pool_by_windows(b, pool, windows);
 }
@@ -142,7 +143,7 @@ static Value *sliding_pool(Builder *b, const Op *op, Pool *pool, bool is_adaptiv
     }
     Sliding fitted = sliding;
     fitted.after = ints_copy(b->ctx, sliding.after);
-    return fit_to_node(pool, &fitted, ceil_mode)
+    return !pool->is_sum && fit_to_node(pool, &fitted, ceil_mode)
                ? pool_by_node(b, pool, &fitted)
                : pool_along_axes(b, pool, &sliding, ceil_mode, NULL);
 }
@@ -165,6 +166,17 @@ static void lower_pool(Builder *b, const Op *op)
     pool.is_max = arg_choice(b, op, "pooling_type", "avg|max");
     pool.is_exclusive = arg_bool(b, op, "exclusive", true);
     result_image(b, op, any_pool(b, op, &pool, !pool.is_max));
+}
+
+/* Paddle takes no absolute value before the power. */
+static void lower_lp_pool(Builder *b, const Op *op)
+{
+    double power = arg_float(b, op, "norm_type", 2);
+    REQUIRE(b, power != 0, "norm_type is 0");
+    if (arg_bool(b, op, "adaptive", false) || arg_bool(b, op, "global_pooling", false))
+        REFUSE(b, "only sliding windows are supported");
+    Pool pool = {.image = with_number(b, OP_Pow, arg_image(b, op, 4), power), .is_sum = true};
+    result_image(b, op, with_number(b, OP_Pow, sliding_pool(b, op, &pool, false), 1 / power));
 }
 
 static void lower_max_pool_with_index(Builder *b, const Op *op)
@@ -212,6 +224,8 @@ const Lowering pool_lowerings[] = {
      .ignore = sliding_only, .variant = 2},
     {lower_pool, .pir = "pool3d(x)", .legacy = "pool3d(kernel_size=ksize)", .ignore = sliding_only,
      .variant = 3},
+    {lower_lp_pool, .pir = "lp_pool2d(x, kernel_size)", .ignore = "pooling_type exclusive",
+     .variant = 2},
     {lower_max_pool_with_index, .pir = "max_pool2d_with_index(x)",
      .legacy = "max_pool2d_with_index(kernel_size=ksize) Out Mask", .ignore = sliding_only,
      .variant = 2},
