@@ -7,6 +7,7 @@
 
 extern const Lowering *const control_family[];
 extern const Lowering *const detection_family[];
+extern const Lowering *const extra_family[];
 extern const Lowering *const math_family[];
 extern const Lowering *const nn_family[];
 extern const Lowering *const quantized_family[];

@@ -5,8 +5,8 @@
 #include "lower/families.h"
 
 static const Lowering *const *const families[] = {
-    control_family,   detection_family, math_family,  nn_family,
-    quantized_family, sequence_family,  shape_family,
+    control_family, detection_family, extra_family,    math_family,
+    nn_family,      quantized_family, sequence_family, shape_family,
 };
 
 typedef enum { FOR_TENSORS, FOR_COMPLEX, FOR_ARRAYS } Use;

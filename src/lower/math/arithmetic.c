@@ -182,6 +182,14 @@ static void lower_atan2(Builder *b, const Op *op)
     result(b, op, 0, angle_of(b, cast(b, pair.x, dtype), cast(b, pair.y, dtype)));
 }
 
+static void lower_copysign(Builder *b, const Op *op)
+{
+    Operands pair = operands(b, op);
+    if (!is_float(pair.x->dtype))
+        REFUSE(b, "only floats are supported");
+    result(b, op, 0, mul(b, absolute(b, pair.x), sign_of_bit(b, pair.y)));
+}
+
 static void lower_lerp(Builder *b, const Op *op)
 {
     Operands pair = operands(b, op);
@@ -211,6 +219,7 @@ const Lowering arithmetic_lowerings[] = {
     {lower_pow, .pir = "pow(x)", .legacy = "pow(y=FactorTensor|factor)"},
     {lower_add_n, .pir = "add_n(x)", .legacy = "sum(x)"},
     {lower_atan2, .pir = "atan2(x, y)", .legacy = "atan2(x=X1, y=X2)"},
+    {lower_copysign, .pir = "copysign(x, y)"},
     {lower_lerp, "lerp(x, y, weight)"},
     {0},
 };

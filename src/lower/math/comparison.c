@@ -32,6 +32,22 @@ static void lower_equal(Builder *b, const Op *op)
     result(b, op, 0, variant(b) == OP_Not ? logical_not(b, same) : same);
 }
 
+/* Tensors of different shapes are unequal, so only as many elements as both have are compared. */
+static void lower_equal_all(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    Value *y = cast(b, arg(b, op, "y"), x->dtype);
+    if (x->rank != y->rank) {
+        result(b, op, 0, scalar(b, BOOL, 0));
+        return;
+    }
+    Value *same_sizes = equal(b, shape_of(b, x), shape_of(b, y));
+    Value *count = minimum(b, size_product(b, x, 0, x->rank), size_product(b, y, 0, y->rank));
+    Value *same = nearly_equal(b, slice_between(b, as_vector(b, x), 0, NULL, count),
+                               slice_between(b, as_vector(b, y), 0, NULL, count));
+    result(b, op, 0, any_or_all(b, OP_And, concat(b, VALUES(same_sizes, same), 0), INTS(0), false));
+}
+
 static void lower_logical(Builder *b, const Op *op)
 {
     Value *x = cast(b, arg(b, op, "x"), BOOL);
@@ -122,6 +138,7 @@ const Lowering comparison_lowerings[] = {
     {lower_order, "less_equal(x, y)", .variant = OP_LessOrEqual},
     {lower_order, "greater_than(x, y)", .variant = OP_Greater},
     {lower_order, "greater_equal(x, y)", .variant = OP_GreaterOrEqual},
+    {lower_equal_all, "equal_all(x, y)"},
     {lower_equal, "equal(x, y)"},
     {lower_equal, "not_equal(x, y)", .variant = OP_Not},
     {lower_logical, "logical_and(x, y)", .variant = OP_And},

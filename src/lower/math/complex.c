@@ -82,6 +82,11 @@ static void lower_conj(Builder *b, const Op *op)
     result(b, op, 0, conjugate(b, pairs_arg(b, op, "x")));
 }
 
+static void lower_real_conj(Builder *b, const Op *op)
+{
+    result(b, op, 0, arg(b, op, "x"));
+}
+
 static void lower_abs(Builder *b, const Op *op)
 {
     result(b, op, 0, reduce(b, OP_ReduceL2, pairs_arg(b, op, "x"), INTS(-1), false));
@@ -231,6 +236,7 @@ const Lowering complex_lowerings[] = {
     {lower_part, "real(x)", .variant = 0, .for_complex = true},
     {lower_part, "imag(x)", .variant = 1, .for_complex = true},
     {lower_complex, "complex(x, y)", .for_complex = true},
+    {lower_real_conj, "conj(x)"},
     {lower_conj, "conj(x)", .for_complex = true},
     {lower_abs, "abs(x)", .for_complex = true},
     {lower_angle, "angle(x)", .for_complex = true},

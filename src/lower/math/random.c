@@ -104,6 +104,38 @@ static void lower_multinomial(Builder *b, const Op *op)
     result(b, op, 0, top_k(b, speeds, count, -1, true).v[1]);
 }
 
+static Value *unit_draws_like(Builder *b, const Op *op, Value *x)
+{
+    return draw(b, op, OP_RandomUniform, shape_of(b, x), x->dtype, NO_ATTRS);
+}
+
+static void lower_bernoulli(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    result(b, op, 0, cast(b, less(b, unit_draws_like(b, op, x), x), x->dtype));
+}
+
+static void lower_randperm(Builder *b, const Op *op)
+{
+    Value *count = VECTOR(b, arg_int(b, op, "n", 0));
+    Value *keys = draw(b, op, OP_RandomUniform, count, F32, NO_ATTRS);
+    result(b, op, 0, cast(b, top_k(b, keys, count, 0, true).v[1], arg_dtype(b, op, "dtype", I64)));
+}
+
+static void lower_gumbel_softmax(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    int axis = arg_axis(b, op, "axis", x->rank, -1);
+    Value *unit = with_number(b, OP_Max, unit_draws_like(b, op, x), 1e-5);
+    Value *noisy = sub(b, x, unary(b, OP_Log, negated(b, unary(b, OP_Log, unit))));
+    noisy = over(b, noisy, arg_float(b, op, "temperature", 1));
+    Value *out =
+        arg_bool(b, op, "hard", false)
+            ? equal(b, positions_along(b, x, axis), arg_extreme(b, OP_ArgMax, noisy, axis, true))
+            : emit(b, OP_Softmax, VALUES(noisy), ATTRS(attr_int("axis", axis)));
+    result(b, op, 0, cast(b, out, x->dtype));
+}
+
 const Lowering random_lowerings[] = {
     {lower_gaussian, .pir = "gaussian(shape)", .legacy = "gaussian_random(" SHAPE_SPELLINGS ")"},
     {lower_gaussian, .legacy = "gaussian_random_batch_size_like(input)"},
@@ -112,5 +144,8 @@ const Lowering random_lowerings[] = {
     {lower_uniform, "uniform_random_batch_size_like(input)"},
     {lower_randint, .pir = "randint(shape)", .legacy = "randint(" SHAPE_SPELLINGS ")"},
     {lower_multinomial, "multinomial(x, num_samples)"},
+    {lower_bernoulli, "bernoulli(x)"},
+    {lower_randperm, "randperm()"},
+    {lower_gumbel_softmax, "gumbel_softmax(x)"},
     {0},
 };
