@@ -1,0 +1,1 @@
+"""Compares the converter with Paddle on programs that no one wrote. See docs/random-testing.md."""

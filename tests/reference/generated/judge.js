@@ -1,0 +1,45 @@
+/** Replays the recording on each line of standard input, and answers each with a line. */
+import { createInterface } from "node:readline";
+import { decodeRun } from "../../operators/recordings.js";
+import { allOpsets, convertCase, replay } from "../../operators/replay.js";
+
+const honestRefusals = /^(unsupported-|needs-static-shape)/;
+const honestWarnings = ["precision-loss", "run-time-limit"];
+
+/** The conversion at the lowest opset from `least` on that is not too low. */
+async function convertFrom(recorded, least) {
+  let conversion;
+  for (const opset of allOpsets.filter((each) => each >= least)) {
+    conversion = await convertCase(recorded, { opset });
+    if (!conversion.diagnostics.some(({ code }) => code === "opset-too-low")) break;
+  }
+  return conversion;
+}
+
+async function judge({ program, weights, runs, opset: least, isPir, expect }) {
+  const model = Buffer.from(program, isPir ? "utf8" : "base64");
+  const source = weights ? { model, weights: Buffer.from(weights, "base64") } : model;
+  const recorded = { source, runs: runs.map(decodeRun), expect };
+  const { bytes, opset, diagnostics } = await convertFrom(recorded, least);
+  if (!bytes) {
+    const errors = diagnostics.filter(({ severity }) => severity === "error");
+    const isHonest = errors.every(({ code, operator }) => operator && honestRefusals.test(code));
+    const detail = errors.map(({ code, operator, message }) => `${operator} [${code}] ${message}`);
+    return { outcome: isHonest ? "refused" : "wrong", detail: detail.join("; ") };
+  }
+  const warns = honestWarnings.filter((code) => diagnostics.some((each) => each.code === code));
+  let models;
+  const operators = await replay(
+    { ...recorded, expect: { ...expect, options: { opset }, warns } },
+    { onModels: (all) => (models = all.map((each) => Buffer.from(each.bytes).toString("base64"))) },
+  );
+  return { outcome: "matches", operators, models };
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const verdict = await judge(JSON.parse(line)).catch(({ message }) => ({
+    outcome: "wrong",
+    detail: message.slice(0, 500),
+  }));
+  console.log(JSON.stringify(verdict));
+}
