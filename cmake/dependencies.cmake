@@ -51,6 +51,8 @@ target_include_directories(p2o_dependencies SYSTEM PUBLIC
 # Their assertions would bring abort() and stdio into a core that has neither.
 target_compile_definitions(p2o_dependencies PRIVATE NDEBUG)
 if(P2O_TESTS OR P2O_FUZZ)
-    # protobuf-c shifts an overlong tag into the sign bit and adds 0 to NULL, both harmlessly.
-    target_compile_options(p2o_dependencies PRIVATE -fno-sanitize=shift-base,pointer-overflow)
+    # Harmlessly, protobuf-c shifts an overlong tag into the sign bit, and offsets NULL by 0 bytes
+    # or copies 0 bytes to it.
+    target_compile_options(p2o_dependencies PRIVATE
+        -fno-sanitize=shift-base,pointer-overflow,nonnull-attribute)
 endif()
