@@ -1,7 +1,9 @@
 # p2o.wasm: a standalone module with no generated JavaScript. wasm/exports.c marks what it
 # exports and imports.
 
-add_executable(p2o wasm/exports.c)
+add_executable(p2o wasm/exports.c wasm/memory.c)
+set_source_files_properties(wasm/memory.c PROPERTIES
+    COMPILE_OPTIONS "-O2;-mbulk-memory;-fno-builtin;-fno-vectorize;-fno-unroll-loops")
 set_target_properties(p2o PROPERTIES SUFFIX .wasm)
 target_link_libraries(p2o PRIVATE p2o_core)
 

@@ -21,7 +21,8 @@ const EXIT_USAGE = 2;
 const EXIT_BY_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 // V8 recompiles a function as soon as it is warm, which for most models costs more than it saves.
-v8.setFlagsFromString("--wasm-tiering-budget=200000000");
+// It also validates every function at the start, although a model needs few of them.
+v8.setFlagsFromString("--wasm-tiering-budget=200000000 --wasm-lazy-validation");
 
 const words = process.argv.slice(2);
 // Known before parsing, so that wrong usage is reported as JSON too.

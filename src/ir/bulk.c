@@ -9,8 +9,9 @@
         ((Type *)out)[i] = (expression);                                                           \
     return true
 
-bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, DType dtype,
-                     void *restrict out)
+/* A call left in a loop would keep it from vectorising. */
+__attribute__((flatten)) bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS],
+                                              int count, DType dtype, void *restrict out)
 {
     const float *x = operands[0].v;
     const float *y = operands[1].v;
