@@ -1,11 +1,4 @@
-// `npm run bench` measures the release module.
-import { join } from "node:path";
-import { ensurePackages } from "./lib/packages.js";
-import { root, run, userFolder } from "./lib/process.js";
-import { buildWasm } from "./lib/targets.js";
+// `npm run bench -- <folder of models>` measures the release module beside other converters.
+import { buildAndRun } from "./lib/python.js";
 
-ensurePackages();
-await buildWasm();
-run([process.execPath, join(root, "tests", "bench", "run.js"), ...process.argv.slice(2)], {
-  cwd: userFolder,
-});
+await buildAndRun("bench");
