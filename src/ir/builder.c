@@ -30,9 +30,7 @@ Value *new_value(Builder *b, DType dtype, Ints dims)
 
 Value *new_value_like(Builder *b, const Value *like)
 {
-    Value *value = new_value(b, like->dtype, dims_of(like));
-    value->is_sequence = like->is_sequence;
-    return value;
+    return new_value(b, like->dtype, dims_of(like));
 }
 
 Value *assume_dim(Value *value, int axis, Dim dim)

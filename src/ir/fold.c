@@ -123,7 +123,7 @@ static Value *fold_constants(Builder *b, const Node *node)
     Value *value = key.n ? map_find(&b->folded, key.v, key.n * sizeof *key.v) : NULL;
     if (!value && !(value = fold_movement(b, node)))
         value = fold_arithmetic(b, node);
-    if (value && key.n) {
+    if (value && value->contents && key.n) {
         *map_slot(b->ctx, &b->folded, key.v, key.n * sizeof *key.v) = value;
         for (int i = 0; i < node->inputs.n && !value->name; i++)
             value->name = node->inputs.v[i] ? node->inputs.v[i]->name : NULL;
@@ -159,7 +159,7 @@ bool fold(Builder *b, Node *node)
     if (node->outputs.n != 1)
         return node->op == OP_Split && fold_split(b, node);
     Value *value = unchanged_input(b, node);
-    if (!value && !node->outputs.v[0]->is_sequence)
+    if (!value)
         value = computed_output(b, node);
     if (value)
         node->outputs.v[0] = value;

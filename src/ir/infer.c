@@ -78,7 +78,7 @@ _Noreturn void misfit(Builder *b, const Node *node)
 Value *needed_input(Builder *b, const Node *node, int index)
 {
     Value *input = input_of(node, index);
-    if (!input || (input->is_sequence && node->op != OP_Identity))
+    if (!input || input->is_sequence)
         misfit(b, node);
     return input;
 }

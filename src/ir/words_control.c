@@ -6,32 +6,17 @@ static Value *as_condition(Builder *b, Value *value)
     return cast(b, as_scalar(b, value), BOOL);
 }
 
-/* An empty sequence has no rank of its own, so that of its items may be a guess. */
-static void check_alike(Builder *b, const Value *first, const Value *second)
-{
-    if (first->dtype != second->dtype || first->is_sequence != second->is_sequence ||
-        (first->rank != second->rank && !first->is_sequence))
-        REFUSE(b, "a value is %s on one path and %s on another, and ONNX needs one type",
-               type_text(b->ctx, first), type_text(b->ctx, second));
-}
-
 /* The sizes that hold for both. The others are ANY_SIZE. */
 static Ints common_dims(Builder *b, const Value *first, const Value *second)
 {
-    check_alike(b, first, second);
-    const Value *wider = first->rank >= second->rank ? first : second;
-    Ints dims = ints_copy(b->ctx, dims_of(wider));
+    if (first->dtype != second->dtype || first->rank != second->rank)
+        REFUSE(b, "a value is %s on one path and %s on another, and ONNX needs one type",
+               type_text(b->ctx, first), type_text(b->ctx, second));
+    Ints dims = ints_copy(b->ctx, dims_of(first));
     for (int i = 0; i < dims.n; i++)
-        if (first->rank != second->rank || first->dims[i] != second->dims[i])
+        if (first->dims[i] != second->dims[i])
             dims.v[i] = ANY_SIZE;
     return dims;
-}
-
-static Value *shaped_like(Builder *b, const Value *like, Ints dims)
-{
-    Value *value = new_value(b, like->dtype, dims);
-    value->is_sequence = like->is_sequence;
-    return value;
 }
 
 Values branch(Builder *b, Value *condition, Branch build, const void *data)
@@ -53,7 +38,8 @@ Values branch(Builder *b, Value *condition, Branch build, const void *data)
     Values outputs = {0};
     for (int i = 0; i < sides[0].outputs.n; i++) {
         const Value *first = sides[0].outputs.v[i];
-        PUSH(b->ctx, outputs, shaped_like(b, first, common_dims(b, first, sides[1].outputs.v[i])));
+        PUSH(b->ctx, outputs,
+             new_value(b, first->dtype, common_dims(b, first, sides[1].outputs.v[i])));
     }
     if (outputs.n)
         emit_given(
@@ -72,7 +58,7 @@ static Graph *try_body(Builder *b, Values carried, Ints *sizes, LoopBody build, 
     PUSH(b->ctx, body->inputs, new_value(b, I64, NO_INTS));
     PUSH(b->ctx, body->inputs, new_value(b, BOOL, NO_INTS));
     for (int i = 0; i < carried.n; i++)
-        PUSH(b->ctx, body->inputs, shaped_like(b, carried.v[i], sizes[i]));
+        PUSH(b->ctx, body->inputs, new_value(b, carried.v[i]->dtype, sizes[i]));
     Value **arguments = body->inputs.v + 2;
 
     Trip trip = build(b, body->inputs.v[0], kept(b, (Values){arguments, carried.n}), data);
@@ -84,7 +70,7 @@ static Graph *try_body(Builder *b, Values carried, Ints *sizes, LoopBody build, 
     bool is_stable = true;
     for (int i = 0; i < carried.n; i++) {
         Ints dims = common_dims(b, arguments[i], trip.carried.v[i]);
-        for (int d = 0; d < dims.n && dims.n == sizes[i].n; d++)
+        for (int d = 0; d < dims.n; d++)
             if (sizes[i].v[d] == ANY_SIZE)
                 dims.v[d] = ANY_SIZE;
         is_stable &= ints_equal(dims, sizes[i]);
@@ -124,7 +110,7 @@ Values loop(Builder *b, Value *trips, Value *condition, Values carried, LoopBody
     PUSH(b->ctx, inputs, condition ? as_condition(b, condition) : scalar(b, BOOL, true));
     for (int i = 0; i < carried.n; i++) {
         PUSH(b->ctx, inputs, carried.v[i]);
-        PUSH(b->ctx, outputs, shaped_like(b, carried.v[i], sizes[i]));
+        PUSH(b->ctx, outputs, new_value(b, carried.v[i]->dtype, sizes[i]));
     }
     for (int i = 1 + carried.n; i < body->outputs.n; i++) {
         const Value *item = body->outputs.v[i];

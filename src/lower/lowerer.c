@@ -265,10 +265,11 @@ Model *lower_program(Builder *b, const Program *program, const Program *const *r
                             index_common_attributes(b->ctx)};
     b->graph = &model->graph;
 
+    bool had_failed = b->ctx->failed;
     make_inputs(b, model);
     bind_arguments(b, &program->main, model->graph.inputs);
     lower_ops(b, &program->main);
-    if (b->ctx->failed && options->input_shape_count)
+    if (b->ctx->failed && !had_failed && options->input_shape_count)
         notify(b->ctx, CODE_INVALID_OPTION,
                "the shapes given may not suit the model, which takes %s",
                inputs_text(b->ctx, program));

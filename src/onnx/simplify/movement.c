@@ -27,6 +27,13 @@ static bool checks_size(const Node *node)
     return element_count(node->inputs.v[0]) < 0 && element_count(node->outputs.v[0]) >= 0;
 }
 
+/* A Squeeze of an open size stops the run where that is not 1. A -1 would swallow it. */
+static bool squeezes_open_axis(Builder *b, const Node *node)
+{
+    return node->op == OP_Squeeze && dims_product(b, dims_of(node->inputs.v[0])) !=
+                                         dims_product(b, dims_of(node->outputs.v[0]));
+}
+
 /* The axes of size 1 that make `longer` of `shorter`, if that is all the difference. */
 static bool extra_ones(Builder *b, const Value *longer, const Value *shorter, Ints *axes)
 {
@@ -70,7 +77,8 @@ static Value *merge_reshapes(Builder *b, const Node *node)
     Value *x = node->inputs.v[0];
     const Value *out = node->outputs.v[0];
     Value *merged = NULL;
-    if (x->producer && only_reshapes(x->producer) && !checks_size(x->producer)) {
+    if (x->producer && only_reshapes(x->producer) && !checks_size(x->producer) &&
+        !squeezes_open_axis(b, x->producer) && !squeezes_open_axis(b, node)) {
         Value *source = x->producer->inputs.v[0];
         merged = reshaped_at_once(b, source, out);
         if (!merged && node->op == OP_Reshape && is_absolute(b, node))
