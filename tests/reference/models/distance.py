@@ -17,8 +17,12 @@ def _is_detections(array: np.ndarray) -> bool:
     return array.dtype.kind == "f" and array.ndim == 2 and _BOX_END <= array.shape[1] <= 16
 
 
-def has_saturated_scores(array: np.ndarray) -> bool:
-    return _is_detections(array) and np.count_nonzero(np.abs(array[:, 1] - 1) < 1e-3) > 1
+def has_tied_scores(array: np.ndarray) -> bool:
+    """Ties that noise on the input does not break: equal scores, or sigmoids that round to 1."""
+    if not _is_detections(array):
+        return False
+    scores = np.where(np.abs(array[:, 1] - 1) < 1e-3, 1, array[:, 1])
+    return np.unique(scores, return_counts=True)[1].max(initial=0) > 2
 
 
 def _rank_columns(rows: np.ndarray) -> np.ndarray:
@@ -39,7 +43,8 @@ def _row_errors(actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
 
 def _errors(actual: np.ndarray, expected: np.ndarray, *, as_rows: bool) -> np.ndarray:
     if as_rows and expected.size and _is_detections(expected) and _is_detections(actual):
-        return _row_errors(actual, expected)
+        measures = ~_rank_columns(expected)
+        return _row_errors(actual[:, measures], expected[:, measures])
     # Paddle's releases disagree on the rank of a single number.
     if actual.shape != expected.shape and not actual.size == expected.size == 1:
         return np.array([math.inf])
@@ -103,7 +108,10 @@ def quantization_bound(sensitivity: float) -> float:
 
 
 def share_within(actual: list[np.ndarray], expected: list[np.ndarray], bound: float) -> float:
-    """The least share, over the outputs, of elements or detections that are within a bound."""
+    """The least share, over the outputs, of elements or detections that are within a bound.
+
+    Ranks are left out: at half precision most near ties fall the other way.
+    """
     shares = [
         np.mean(_errors(got, wanted, as_rows=True) <= bound)
         for got, wanted in zip(actual, expected, strict=True)

@@ -9,13 +9,14 @@ import numpy as np
 from recorder.isolation import reason
 
 from models import description
-from models.distance import BOUND, distance, has_saturated_scores, quantization_bound, rms_distance
+from models.distance import BOUND, distance, has_tied_scores, quantization_bound, rms_distance
 from models.inputs import SIZES, Size, jittered, make_feed, shapes_of
 from models.paddle_program import PaddleProgram
 from models.reference import Reference, Run
 
 _SEEDS = 8
 _FADING = 0.85
+_LEAST_RESPONSE = 3 * BOUND
 # Noise well above float32's rounding shows whether a selection hangs on a near tie.
 _TIE_JITTER = 2e-5
 # Noise of about a tenth of an int8 step shows how far flipped roundings carry.
@@ -54,8 +55,8 @@ def _flaw(program: PaddleProgram, run: Run) -> str | None:
         return "the outputs are not finite"
     if description.detects(program.operators) and not any(o.size >= 6 for o in run.outputs):
         return "nothing is detected"
-    if description.detects(program.operators) and any(map(has_saturated_scores, run.outputs)):
-        return "several scores are all but 1, where each sigmoid rounds in its own way"
+    if description.detects(program.operators) and any(map(has_tied_scores, run.outputs)):
+        return "several detections have the same score"
     if description.is_quantized(program.operators):
         feeds = [jittered(run.feed, _QUANTIZATION_JITTER, seed) for seed in range(3)]
         run.sensitivity = max(rms_distance(program.run(feed), run.outputs) for feed in feeds)
@@ -82,8 +83,24 @@ def _search(
     raise UnusableError(found)
 
 
+def _is_certain(outputs: list[np.ndarray]) -> bool:
+    """Whether the one output is rows of probabilities, each all but one-hot."""
+    rows = outputs[0]
+    if len(outputs) > 1 or rows.ndim != 2 or rows.dtype.kind != "f":
+        return False
+    return bool(np.allclose(rows.sum(axis=1), 1) and (rows.max(axis=1, initial=0) > 0.99).all())
+
+
 def _sound_run(program: PaddleProgram, size: Size) -> Run:
-    return _search(program, size, "sound", lambda run: _flaw(program, run))
+    """A trained classifier's doubt shows small errors that its certainty would hide."""
+    runs = []
+
+    def flaw(run: Run) -> str | None:
+        runs.append(run)
+        may_try_again = len(runs) < _SEEDS
+        return "certain" if may_try_again and _is_certain(run.outputs) else _flaw(program, run)
+
+    return _search(program, size, "sound", flaw)
 
 
 def _contrasting_run(program: PaddleProgram, size: Size, first: Run, *, sound: bool) -> Run:
@@ -96,7 +113,7 @@ def _contrasting_run(program: PaddleProgram, size: Size, first: Run, *, sound: b
             moved = rms_distance(run.outputs, first.outputs)
             needed = 1.5 * quantization_bound(max(first.sensitivity, run.sensitivity))
         else:
-            moved, needed = distance(run.outputs, first.outputs, selects=False), 3 * BOUND
+            moved, needed = distance(run.outputs, first.outputs, selects=False), _LEAST_RESPONSE
         return None if moved > needed else f"another input moves the outputs by only {moved:.0e}"
 
     return _search(program, size, "other", flaw)
@@ -125,10 +142,22 @@ def _second_run(program: PaddleProgram, sizes: list[Size], notes: list[str]) -> 
     return None
 
 
+def _starts_differently(batch: Run, single: Run) -> bool:
+    """A batch of the same size shows by its first sample that the outputs follow the input."""
+    pairs = list(zip(batch.outputs, single.outputs, strict=True))
+    same_size = all(batch.feed[name].shape[1:] == x.shape[1:] for name, x in single.feed.items())
+    if not same_size or any(a.ndim == 0 or len(a) != 2 * len(b) for a, b in pairs):
+        return False
+    starts = [a[: len(b)] for a, b in pairs]
+    return distance(starts, single.outputs, selects=False) > _LEAST_RESPONSE
+
+
 def _runs(program: PaddleProgram, sizes: list[Size], notes: list[str]) -> list[Run]:
     first = _sound_run(program, sizes[0])
     second = _second_run(program, sizes, notes)
     is_compared = second is None or description.is_quantized(program.operators)
+    if not is_compared and _starts_differently(second, first):
+        return [first, second]
     other = _contrasting_run(program, sizes[0], first, sound=is_compared)
     return [run for run in (first, second, other if is_compared else None) if run]
 

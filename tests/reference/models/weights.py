@@ -18,6 +18,18 @@ from models.description import EMBEDDINGS, Variable
 _FACTOR_SLOTS = re.compile(r"(in|out)?_?scales?|variance|in_?state|in_?accum")
 _FACTOR_OPERATORS = ("elementwise_mul", "elementwise_div", "multiply", "divide")
 _TABLE_OPERATORS = ("index_select", "gather")
+_LONG_TABLE = 512
+_ROWS_PER_KNOT = 64
+
+
+def _smoothed(noise: np.ndarray) -> np.ndarray:
+    """Neighbouring rows alike, as in a trained table of coordinates.
+
+    Otherwise a box edge that rounds to the next pixel would change the result entirely.
+    """
+    knot, step = np.divmod(np.arange(len(noise)), _ROWS_PER_KNOT)
+    share = (step / _ROWS_PER_KNOT)[:, None]
+    return (1 - share) * noise[knot] + share * noise[knot + 1]
 
 
 def initial_values(weight: Variable) -> np.ndarray:
@@ -35,7 +47,7 @@ def initial_values(weight: Variable) -> np.ndarray:
     elif "prelu" in operators:
         values = 0.25 + 0.05 * noise
     elif operators & set(EMBEDDINGS):
-        values = noise
+        values = _smoothed(noise) if shape[0] >= _LONG_TABLE else noise
     elif sum(size > 1 for size in shape) < 2:
         values = 0.1 * noise
     else:
