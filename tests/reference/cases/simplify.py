@@ -306,6 +306,13 @@ case(
     nodes={"*": 2},
 )
 case(
+    "reshapes/open_axis_is_checked",
+    lambda x: F.relu(x.squeeze(0).unsqueeze(1)),
+    x=T([(1, 1), -1]),
+    only="pir",
+    nodes={"Squeeze": 1, "Unsqueeze": 1},
+)
+case(
     "transposes/chain",
     lambda x: x.transpose([0, 2, 3, 1]).transpose([1, 0, 2, 3]),
     x=IMAGE,
