@@ -16,7 +16,7 @@ endif()
 
 target_link_options(p2o PRIVATE
     --no-entry -msimd128 -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm
-    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=8MB
+    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=8MB -Wl,--wrap=emscripten_resize_heap
     # The module's own imports come from its loader, not from an Emscripten library.
     -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0
     # With the stack below the data, an overflow leaves memory and traps instead of corrupting it.
