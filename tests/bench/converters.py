@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -54,7 +55,8 @@ def _paddle2onnx(programs: Path, files: list[Path], output: Path) -> Command:
 
 
 def _p2o(programs: Path, files: list[Path], output: Path) -> Command:
-    return [programs / "p2o", *files, output, "--opset", OPSET]
+    weights = files[1] if files[1:] else os.devnull
+    return [programs / "p2o", files[0], weights, output, "--opset", OPSET]
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ Row = dict[str, Any]
 
 _LATENCY_SECONDS_PER_REPEAT = 0.2
 _MOST_RUNS = 200
+_TRIVIAL = '<ir_version: 8, opset_import: ["": 17]> g (float x) => (float y) { y = Relu(x) }'
 
 
 def commands(subject: Subject, repeats: int, scratch: Path) -> Row:
@@ -48,6 +49,8 @@ def _latencies(paths: dict[str, Path], cache: Path, repeats: int) -> Row:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
+    # A process's first session also starts the runtime.
+    onnxruntime.InferenceSession(onnx.parser.parse_model(_TRIVIAL).SerializeToString(), options)
     sessions, loads, failures = {}, {}, {}
     for name, path in paths.items():
         try:
