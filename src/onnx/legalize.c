@@ -1,4 +1,5 @@
 /* Rewrites the operators and dtypes that an opset lacks. */
+#include "ir/formulas.h"
 #include "onnx/kernel_types.h"
 #include "onnx/onnx.h"
 #include "onnx/rewrite.h"
@@ -40,12 +41,20 @@ static Values squeeze_separately(Builder *b, const Node *node, int opset)
     return one_value(b, squeeze(b, arg_extreme(b, node->op, x, axis, true), INTS(axis)));
 }
 
+/* OpenCV 4 skips a Cast, and the next node then takes the int8 levels for floats. */
+static Values round_in_floats(Builder *b, const Node *node, int opset)
+{
+    const Node *quantize = made_by(node->inputs.v[0], OP_QuantizeLinear);
+    if (!quantize || quantize->inputs.v[1]->rank > 0 || opset < operator_since(OP_Round))
+        return NO_VALUES;
+    Value *levels = unary(b, OP_Round, divide(b, quantize->inputs.v[0], quantize->inputs.v[1]));
+    return one_value(b, cast(b, clamped(b, levels, INT8_MIN, INT8_MAX), node->outputs.v[0]->dtype));
+}
+
 static const Rewrite own_rewrites[] = {
-    {OP_ArgMax, EVERY_OPSET, squeeze_separately},
-    {OP_ArgMin, EVERY_OPSET, squeeze_separately},
-    {OP_Flatten, 9, rewrite_flatten},
-    {OP_MatMul, EVERY_OPSET, match_half_ranks},
-    {0},
+    {OP_ArgMax, EVERY_OPSET, squeeze_separately}, {OP_ArgMin, EVERY_OPSET, squeeze_separately},
+    {OP_Cast, EVERY_OPSET, round_in_floats},      {OP_Flatten, 9, rewrite_flatten},
+    {OP_MatMul, EVERY_OPSET, match_half_ranks},   {0},
 };
 
 static const Rewrite *const tables[] = {

@@ -1,6 +1,6 @@
 """Forms of a node that are chosen for a runtime other than ONNX Runtime."""
 
-from table import T, case
+from table import T, V, case, legacy, weight
 
 import paddle
 
@@ -18,3 +18,12 @@ for name in ("argmax", "argmin"):
             x=T(shape, distinct=True),
             nodes={"Squeeze": squeezes, "*": 1 + squeezes},
         )
+
+legacy(
+    "opencv/levels_as_floats",
+    "fake_quantize_moving_average_abs_max",
+    X=T([2, 9]),
+    InScale=weight(V([1.5])),
+    is_test=True,
+    nodes={"Round": 1, "QuantizeLinear": 0, "Cast": 0},
+)
