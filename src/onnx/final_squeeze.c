@@ -9,7 +9,7 @@
 static Ints vanishing_sizes(Builder *b, const Node *node)
 {
     Ints axes;
-    if (!node || !node->origin || !has_word("squeeze squeeze2", node->origin->type) ||
+    if (!node || !node->origin || !has_word("squeeze squeeze_ squeeze2", node->origin->type) ||
         !known_ints(b, input_of(node, 1), &axes))
         return NO_INTS;
     const Value *x = input_of(node, 0);
@@ -40,7 +40,9 @@ void loosen_final_squeezes(Builder *b, Graph *graph, int opset)
         Value *x = cast(b, input_of(node, 0), output->dtype);
         Value *shape = shape_of(b, x);
         Value *stays = logical_not(b, equal(b, shape, int_vector(b, sizes)));
-        Value *left = emit(b, OP_Compress, VALUES(shape, stays), NO_ATTRS);
+        /* A 0 would copy the axis that used to be in its place, so it becomes -1. */
+        Value *is_empty = cast(b, logical_not(b, cast(b, shape, BOOL)), I64);
+        Value *left = emit(b, OP_Compress, VALUES(sub(b, shape, is_empty), stays), NO_ATTRS);
         graph->outputs.v[i] =
             emit_typed(b, OP_Reshape, VALUES(x, left), NO_ATTRS, x->dtype, dims_of(output));
         has_changed = true;

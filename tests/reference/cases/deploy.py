@@ -1,4 +1,4 @@
-"""Forms of a node that are chosen for a runtime other than ONNX Runtime."""
+"""Forms of a node that are chosen for the sake of a runtime."""
 
 from table import T, V, case, legacy, weight
 
@@ -27,3 +27,12 @@ legacy(
     is_test=True,
     nodes={"Round": 1, "QuantizeLinear": 0, "Cast": 0},
 )
+
+for name in ("squeeze", "squeeze_"):
+    case(
+        f"final_{name}/no_rows",
+        lambda x, name=name: getattr(paddle, name)(x + 1, 0),
+        x=T([(1, 1, 2), (0, 3, 3), 4]),
+        warns="run-time-limit",
+        any_rank=True,
+    )
