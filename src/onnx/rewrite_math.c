@@ -254,7 +254,32 @@ static Values warn_of_missing_generator(Builder *b, const Node *node, int opset)
     return NO_VALUES;
 }
 
+/* ONNX Runtime's optimizer turns 1 / x * y into y / x, even for integers. */
+static Values hide_integer_reciprocal(Builder *b, const Node *node, int opset)
+{
+    (void)opset;
+    Value *one = input_of(node, 0);
+    Value *x = input_of(node, 1);
+    if (is_float(x->dtype) || !is_all(b, one, 1))
+        return NO_VALUES;
+    /* 2 / x / 2 truncates to the same, and cannot overflow. */
+    return one_value(b, over(b, divide(b, plus(b, one, 1), x), 2));
+}
+
+/* ONNX Runtime's optimizer fails on merging a Relu into a Clip of float64 or integers. */
+static Values clip_after_relu(Builder *b, const Node *node, int opset)
+{
+    (void)opset;
+    Value *x = input_of(node, 0);
+    if (!made_by(x, OP_Relu) || x->dtype == F32 || x->dtype == F16 || !input_of(node, 1))
+        return NO_VALUES;
+    x = maximum(b, x, input_of(node, 1));
+    return one_value(b, input_of(node, 2) ? minimum(b, x, input_of(node, 2)) : x);
+}
+
 const Rewrite math_rewrites[] = {
+    {OP_Clip, EVERY_OPSET, clip_after_relu},
+    {OP_Div, EVERY_OPSET, hide_integer_reciprocal},
     {OP_Where, 9, rewrite_where},
     {OP_IsNaN, 9, rewrite_is_nan},
     {OP_IsInf, 10, rewrite_is_inf},

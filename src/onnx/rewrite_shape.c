@@ -153,6 +153,9 @@ static Values rewrite_reshape(Builder *b, const Node *node, int opset)
         return NO_VALUES;
     Value *x = input_of(node, 0);
     Value *shape = input_of(node, 1);
+    /* ONNX's inference rejects a 0 beside a size that it does not know. */
+    if (ints_find(dims_of(node->outputs.v[0]), 0) >= 0)
+        return one_value(b, full(b, shape, scalar_like(b, x, 0)));
     int rank = node->outputs.v[0]->rank;
     Values sizes = {0};
     int unsure = 0;
