@@ -28,14 +28,19 @@ static Value *is_before_first(Builder *b, Value *bound, Value *size)
 static Value *backward_end(Builder *b, const Op *op, Value *start, Value *end, Value *size)
 {
     if (!is_legacy(op) || program_of(b)->version >= 3000000) {
+        /* The betas of Paddle 3.0 still wrote -1, which takes nothing in the release. */
+        if (program_of(b)->version == (is_legacy(op) ? 3000000 : 1))
+            end = replace_where(b, with_number(b, OP_Equal, end, -1), INT64_MIN, end);
         /* Both of these take nothing. ONNX Runtime would read the largest end as the first element,
          * and move a start from before that element onto it. */
         end =
             replace_where(b, with_number(b, OP_GreaterOrEqual, end, FAR_BOUND), FAR_BOUND - 1, end);
         return replace_where(b, is_before_first(b, start, size), 0, end);
     }
-    /* Before Paddle 3, -1 is the way to include the first element. */
-    Value *is_open = with_number(b, OP_Equal, end, -1);
+    /* Before Paddle 3, -1 is the way to include the first element. Paddle 3 writes the least int32,
+     * and may give its file an older version or none. */
+    Value *is_open =
+        logical_or(b, with_number(b, OP_Equal, end, -1), with_number(b, OP_Equal, end, INT32_MIN));
     if (variant(b) == READING)
         end = replace_where(b, is_before_first(b, end, size), 0, end);
     return replace_where(b, is_open, INT64_MIN, end);
