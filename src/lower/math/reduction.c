@@ -130,6 +130,23 @@ static void lower_mean(Builder *b, const Op *op)
     result(b, op, 0, cast(b, reduced_as_asked(b, op, reduce, summed), x->dtype));
 }
 
+/* Only GPU builds of Paddle 3.3 write these. The variant is Sqrt for the standard deviation. */
+static void lower_variance(Builder *b, const Op *op)
+{
+    Value *input = arg(b, op, "x");
+    Value *x = widened(b, input);
+    Ints axes = reduced_axes(b, arg_ints(b, op, "axis", NO_INTS), x);
+    Value *offsets = sub(b, x, reduce(b, OP_ReduceMean, x, axes, true));
+    Value *y =
+        reduce(b, OP_ReduceSum, squared(b, offsets), axes, arg_bool(b, op, "keepdim", false));
+    Value *count = int_scalar(b, 1);
+    for (int i = 0; i < axes.n; i++)
+        count = mul(b, count, size_of(b, x, axes.v[i]));
+    Value *freedom = plus(b, cast(b, count, x->dtype), -arg_float(b, op, "correction", 1));
+    y = divide(b, y, where(b, is_above(b, freedom, 0), freedom, scalar_like(b, x, INFINITY)));
+    result(b, op, 0, cast(b, variant(b) ? unary(b, variant(b), y) : y, input->dtype));
+}
+
 static void lower_mean_all(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
@@ -253,6 +270,8 @@ const Lowering reduction_lowerings[] = {
     REDUCTION(lower_frobenius_norm, "frobenius_norm(x, axis, keepdim=keep_dim)", "frobenius_norm",
               0),
     {lower_reduce, "logsumexp(x)", .variant = OP_ReduceLogSumExp},
+    {lower_variance, .pir = "var(x)", .ignore = "unbiased"},
+    {lower_variance, .pir = "std(x)", .ignore = "unbiased", .variant = OP_Sqrt},
     {lower_mean_all, .pir = "mean_all(x)", .legacy = "mean(x)"},
     {lower_p_norm, "p_norm(x)", .ignore = "epsilon"},
     {lower_dist, "dist(x, y)"},

@@ -182,3 +182,8 @@ for hard in (False, True):
         x=T([1, 3]),
         random=True,
     )
+
+for name in ("var", "std"):
+    pir(f"{name}/axis", name, T([-1, 3]), [1], False, True, 1.0, only="pir-3.3")
+    pir(f"{name}/all", name, T([-1, 3]), [], True, False, 0.0, only="pir-3.3")
+    pir(f"{name}/no_freedom", name, T([2, 3]), [-1], False, True, 4.0, only="pir-3.3")
