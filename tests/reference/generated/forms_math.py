@@ -35,6 +35,9 @@ form("math", FLOATS, rounds=True)(
     lambda d, x: f"paddle.{d.one('sqrt', 'rsqrt', 'log', 'log2', 'log1p')}({x}.abs() + 0.5)",
     lambda d, x: f"{x} / {d.number(x) or 4.0}",
     lambda d, x: f"{x} / ({_other(d, x)}.abs() + 0.5)",
+)
+# Paddle 2 leaves the sum of empty tensors unwritten.
+form("math", FLOATS, rounds=True, takes_empty=False)(
     lambda d, x: f"paddle.add_n([{x}, {d.shaped(x.sizes, x.dtype)}, {x}])",
 )
 form("math", FLOATS)(
