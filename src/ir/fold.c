@@ -73,7 +73,7 @@ static Value *track_elements(Builder *b, const Node *node)
 {
     Value *out = node->outputs.v[0];
     int64_t count = element_count(out);
-    if (count < 0 || count > MOST_TRACKED || is_float(out->dtype))
+    if (!has_static_shape(out) || count < 0 || count > MOST_TRACKED || is_float(out->dtype))
         return NULL;
     Element *elements = node->op == OP_Shape || node->op == OP_Size ? track_sizes(b, node)
                                                                     : track_movement(b, node);
