@@ -1,0 +1,41 @@
+"""Faults that random programs and reviews found, cut down.
+
+A fixed opset has ONNX Runtime's optimizer on, which some of these need in order to show.
+"""
+
+from cases._math import written_by
+from table import T, V, case
+
+import paddle
+
+OLD = {"options": {"opset": 9}}
+
+case("diagonal/outside", lambda x: paddle.diagonal(x, 1, -2, -1), x=T([(5, 1), (5, 4), 1]), **OLD)
+case("reciprocal/roll", lambda x: paddle.roll(x, -1, 0), x=T([(6, 3), 2]), **OLD)
+case(
+    "reciprocal/integers",
+    lambda x, y: paddle.floor_divide(paddle.ones([1], "int64"), x) * y,
+    x=V([1, 2, 3, -1]),
+    y=V([7, 7, 7, 7]),
+)
+case(
+    "flatten/empty",
+    lambda x: paddle.flatten(x.unsqueeze([-1, 3]).transpose([1, 2, 3, 0]), 1, 3),
+    x=T([0, (1, 4)], "int64"),
+    only="pir",
+    options={"opset": 8},
+)
+case("concat/empty", lambda x: paddle.concat([x, x]), x=T([-1, 0], "int64"), only="pir")
+case("relu_then_clip", lambda x: paddle.nn.functional.relu(x).clip(0.5, 1), x=T([9], "float64"))
+
+# The version in a file does not tell how it spells the open end of a backward slice.
+case(
+    "backwards/3.0_beta", lambda x: x[::-1], x=T([4]), only="legacy", edit_after=written_by(3000000)
+)
+case(
+    "backwards/backdated",
+    lambda x: x[::-1],
+    x=T([4]),
+    only="legacy-3.2",
+    edit_after=written_by(2004002),
+)
