@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import statistics
+import threading
 import time
 from collections import Counter
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -24,6 +25,7 @@ Row = dict[str, Any]
 
 _LATENCY_SECONDS_PER_REPEAT = 0.2
 _MOST_RUNS = 200
+_LONGEST_RUN_SECONDS = 10
 _TRIVIAL = '<ir_version: 8, opset_import: ["": 17]> g (float x) => (float y) { y = Relu(x) }'
 
 
@@ -43,6 +45,21 @@ def _converted(subject: Subject, scratch: Path) -> Path:
     return output
 
 
+def _warm_up(session: onnxruntime.InferenceSession, inputs: dict[str, Any]) -> None:
+    """Fails for a file whose loop does not end."""
+    options = onnxruntime.RunOptions()
+    timer = threading.Timer(_LONGEST_RUN_SECONDS, setattr, [options, "terminate", True])
+    timer.start()
+    try:
+        session.run(None, inputs, options)
+    except Exception as error:
+        if options.terminate:
+            raise TimeoutError(f"a run takes over {_LONGEST_RUN_SECONDS} s") from error
+        raise
+    finally:
+        timer.cancel()
+
+
 def _latencies(paths: dict[str, Path], cache: Path, repeats: int) -> Row:
     """With one thread, processor time is the latency, less what other processes take."""
     feed = reference.load_run(cache, 0).feed
@@ -58,21 +75,23 @@ def _latencies(paths: dict[str, Path], cache: Path, repeats: int) -> Row:
             session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
             loads[name] = time.process_time() - start
             inputs = {value.name: feed[value.name] for value in session.get_inputs()}
-            session.run(None, inputs)
+            _warm_up(session, inputs)
             sessions[name] = session, inputs
         except Exception as error:
-            if name == OURS:
-                raise
             failures[name] = f"ONNX Runtime: {' '.join(str(error).split())[:200]}"
 
     runs: dict[str, list[float]] = {name: [] for name in sessions}
     budget = repeats * _LATENCY_SECONDS_PER_REPEAT
-    while sum(runs[OURS]) < budget and len(runs[OURS]) < _MOST_RUNS:
+    while OURS in runs and sum(runs[OURS]) < budget and len(runs[OURS]) < _MOST_RUNS:
         for name, (session, inputs) in sessions.items():
             start = time.process_time()
             session.run(None, inputs)
             runs[name].append(time.process_time() - start)
-    usage = {name: {"load": loads[name], "run": statistics.median(runs[name])} for name in runs}
+    usage = {
+        name: {"load": loads[name], "run": statistics.median(times)}
+        for name, times in runs.items()
+        if times
+    }
     return {"usage": usage, "failures": failures}
 
 

@@ -63,7 +63,7 @@ def measure(command: Command) -> Usage:
 
 
 def interleaved(commands: dict[str, Command], repeats: int, outputs: Path) -> dict[str, Usage]:
-    """Each command's median time and highest peak. Each run finds the folder `outputs` empty."""
+    """Median and fastest time, and highest peak. Each run finds the folder `outputs` empty."""
     runs: dict[str, list[Usage]] = {name: [] for name in commands}
     for _ in range(repeats):
         for name, command in commands.items():
@@ -75,6 +75,7 @@ def interleaved(commands: dict[str, Command], repeats: int, outputs: Path) -> di
     return {
         name: {
             "seconds": statistics.median(usage["seconds"] for usage in usages),
+            "fastest": min(usage["seconds"] for usage in usages),
             "bytes": max(usage["bytes"] for usage in usages),
         }
         for name, usages in runs.items()

@@ -46,8 +46,9 @@ def _commands(rows: Rows) -> Iterator[Outcome]:
 def _weights(rows: Rows) -> Iterator[Outcome]:
     gigabyte = [row["usage"] for name, row in rows.items() if name.startswith("1 GB")]
     for form, limit in {"plain": 1.5, "--fp16": 2.5, "batch norms": 2.5}.items():
-        if ratios := [usage[form]["seconds"] / usage[COPY]["seconds"] for usage in gigabyte]:
-            measure = f"1 GB against `{COPY}`, {form}, the slower layout"
+        # A virtual machine can take seconds to find fresh pages for the file, even for dd.
+        if ratios := [usage[form]["fastest"] / usage[COPY]["fastest"] for usage in gigabyte]:
+            measure = f"1 GB against `{COPY}`, {form}, fastest runs, the slower layout"
             yield Outcome(measure, f"at most {limit}×", f"{max(ratios):.2f}×", max(ratios) <= limit)
     sizes = ", ".join(dict.fromkeys(name.partition(",")[0] for name in rows))
     peak = max(usage["bytes"] for row in rows.values() for usage in row["usage"].values()) / 2**20
