@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -69,14 +70,17 @@ def main() -> None:
     import tables
 
     options = _options()
+    options.folder, options.results = options.folder.resolve(), options.results.resolve()
     saved = options.results / "results.json"
     results = json.loads(saved.read_text()) if options.keep and saved.exists() else {}
-    for part in options.parts:
-        with tempfile.TemporaryDirectory() as scratch:
-            for name, row in _rows(part, options, Path(scratch)):
-                print(f"{part}: {name}", file=sys.stderr)
-                results.setdefault(part, {})[name] = row
-                environments.write_whole(saved, json.dumps(results).encode())
+    with tempfile.TemporaryDirectory() as current:
+        os.chdir(current)  # some of the tools leave files there
+        for part in options.parts:
+            with tempfile.TemporaryDirectory() as scratch:
+                for name, row in _rows(part, options, Path(scratch)):
+                    print(f"{part}: {name}", file=sys.stderr)
+                    results.setdefault(part, {})[name] = row
+                    environments.write_whole(saved, json.dumps(results).encode())
 
     text = tables.markdown(results)
     environments.write_whole(options.results / "results.md", text.encode())
