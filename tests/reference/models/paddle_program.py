@@ -25,6 +25,7 @@ class PaddleProgram(ABC):
     inputs: list[Variable]
     weights: list[Variable]
     operators: list[str]
+    has_made_up_weights = False
 
     def __init__(self) -> None:
         self.notes: list[str] = []

@@ -63,6 +63,7 @@ def _make_up_weights(model: Model, found: Reference, program: PaddleProgram) -> 
         program.set(weight.name, initial_values(weight))
     if not found.custom_operators or found.replacements:
         trials.calibrate(program)
+    program.has_made_up_weights = True
     found.weights = "made-up.pdiparams"
     program.save_weights(model.cache / found.weights)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from models.reference import Reference, Run
 
 _SEEDS = 8
 _FADING = 0.85
+_WIDEST_LOGIT_SPREAD = 1.5
 _LEAST_RESPONSE = 3 * BOUND
 # Noise well above float32's rounding shows whether a selection hangs on a near tie.
 _TIE_JITTER = 2e-5
@@ -83,22 +85,29 @@ def _search(
     raise UnusableError(found)
 
 
-def _is_certain(outputs: list[np.ndarray]) -> bool:
-    """Whether the one output is rows of probabilities, each all but one-hot."""
+def _is_overconfident(program: PaddleProgram, outputs: list[np.ndarray]) -> bool:
+    """Whether the one output is probabilities that make a poor test.
+
+    A trained classifier's certainty hides small errors. Made-up weights give logits that spread by
+    about 1, and far more only when the network's values have blown up.
+    """
     rows = outputs[0]
-    if len(outputs) > 1 or rows.ndim != 2 or rows.dtype.kind != "f":
+    if len(outputs) > 1 or rows.ndim < 2 or rows.dtype.kind != "f":
         return False
-    return bool(np.allclose(rows.sum(axis=1), 1) and (rows.max(axis=1, initial=0) > 0.99).all())
+    if not (rows.size and rows.min() >= 0 and np.allclose(rows.sum(axis=-1), 1, atol=1e-3)):
+        return False
+    if program.has_made_up_weights:
+        return bool(np.log(rows + 1e-30).std() > _WIDEST_LOGIT_SPREAD)
+    return bool((rows.max(axis=-1) > 0.99).all())
 
 
 def _sound_run(program: PaddleProgram, size: Size) -> Run:
-    """A trained classifier's doubt shows small errors that its certainty would hide."""
-    runs = []
+    tries = itertools.count(1)
 
     def flaw(run: Run) -> str | None:
-        runs.append(run)
-        may_try_again = len(runs) < _SEEDS
-        return "certain" if may_try_again and _is_certain(run.outputs) else _flaw(program, run)
+        if next(tries) < _SEEDS and _is_overconfident(program, run.outputs):
+            return "another input may do better"
+        return _flaw(program, run)
 
     return _search(program, size, "sound", flaw)
 
@@ -166,7 +175,7 @@ def choose_runs(program: PaddleProgram, reference: Reference) -> list[Run]:
     """At least two runs, of different sizes if the model allows."""
     sizes, errors = _distinct_sizes(program), []
     for start in range(len(sizes)):
-        for contrast in _CONTRASTS[:1] if reference.weights else _CONTRASTS:
+        for contrast in _CONTRASTS[:1] if program.has_made_up_weights else _CONTRASTS:
             faded, notes = [replace(size, contrast=contrast) for size in sizes[start:]], []
             try:
                 runs = _runs(program, faded, notes)
