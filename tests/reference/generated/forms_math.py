@@ -34,6 +34,7 @@ form("math", FLOATS, rounds=True)(
     call("lerp", lambda d, x: f"{_other(d, x)}, {_other(d, x)}"),
     lambda d, x: f"paddle.{d.one('sqrt', 'rsqrt', 'log', 'log2', 'log1p')}({x}.abs() + 0.5)",
     lambda d, x: f"{x} / {d.number(x) or 4.0}",
+    lambda d, x: f"1 / ({x}.abs() + 0.5) * {_other(d, x)}",
     lambda d, x: f"{x} / ({_other(d, x)}.abs() + 0.5)",
 )
 # Paddle 2 leaves the sum of empty tensors unwritten.
@@ -72,12 +73,13 @@ form("math", NUMBERS, takes_empty=False)(call("max min amax amin", _reduction))
 form("math", FLOATS, rounds=True, takes_empty=False)(call("mean prod logsumexp", _reduction))
 form("math", NUMBERS, WITH_AXES, takes_empty=False)(
     call("argmax argmin", lambda d, x: f'{d.axis(x)}, {d.flag()}, "{d.one(*INTEGERS)}"'),
+    lambda d, x: f"paddle.{d.one('cummax', 'cummin')}({x}, {d.axis(x)})[{d.int(0, 1)}]",
     call("sort", lambda d, x: f"{d.axis(x)}, {d.flag()}"),
     lambda d, x: f"paddle.topk({x}, {d.int(1, min(x.sizes[a := d.axis(x)]))}, {a}, {d.flag()})[0]",
 )
 form("math", NUMBERS, WITH_AXES, rounds=True)(call("cumsum", lambda d, x: f"{d.axis(x)}"))
 form("math", FLOATS, WITH_AXES, rounds=True, takes_empty=False)(
-    call("F.softmax F.log_softmax", lambda d, x: f"{d.axis(x)}"),
+    call("F.softmax F.log_softmax logcumsumexp cumprod", lambda d, x: f"{d.axis(x)}"),
     call("paddle.linalg.norm", lambda d, x: f"{d.one(1, 2, 3)}, {d.axis(x)}, {d.flag()}"),
 )
 

@@ -7,14 +7,14 @@ import math
 from generated.draft import FLOATS, Draft, Value, fixed
 from generated.form_table import call, form
 
-IMAGES = (3, 4, 5)
-layer = form("layers", FLOATS, IMAGES, rounds=True, takes_empty=False, often=2)
+_SPATIAL = {3: "L", 4: "HW", 5: "DHW"}
+layer = form("layers", FLOATS, list(_SPATIAL), rounds=True, takes_empty=False, often=2)
 dense = form("layers", FLOATS, range(1, 6), rounds=True, takes_empty=False)
 
 
 def _layout(d: Draft, x: Value) -> tuple[str, int]:
     """A data format, and the axis of its channels."""
-    spatial = ["L", "HW", "DHW"][x.rank - 3]
+    spatial = _SPATIAL[x.rank]
     return (f"N{spatial}C", -1) if d.chance(0.25) else (f"NC{spatial}", 1)
 
 
@@ -74,6 +74,8 @@ def _pool(d: Draft, x: Value) -> str:
     kind = d.one("max", "avg")
     if d.chance(0.3):
         return f"F.adaptive_{kind}_pool{count}d({x}, {d.one(1, d.int(1, 4))})"
+    if d.chance(0.25):
+        x = d.add(f'F.pad({x}, {d.ints(2 * count, 0, 1)}, data_format="NC{_SPATIAL[x.rank]}")')
     kernel = [d.int(1, min(3, *size)) for size in x.sizes[2:]]
     strides = [d.int(1, size) for size in kernel]
     padding = d.one(0, '"SAME"', [d.int(0, (size - 1) // 2) for size in kernel])

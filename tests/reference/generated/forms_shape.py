@@ -66,8 +66,10 @@ form("reshapes", often=2)(
     call("unsqueeze", lambda d, x: d.one(f"{d.axis(x, 1)}", f"{[d.axis(x, 1), d.axis(x, 2)]}")),
     call("squeeze", _ones),
 )
-form("reshapes", ranks=WITH_AXES, often=2)(
+form("reshapes", NUMBERS, WITH_AXES, often=2)(
     call("flatten", lambda d, x: f"{(a := d.int(0, x.rank - 1))}, {d.int(a, x.rank - 1)}"),
+)
+form("reshapes", ranks=WITH_AXES, often=2)(
     call("transpose", lambda d, x: f"{d.random.sample(range(x.rank), x.rank)}"),
     call("transpose", lambda d, x: f"{[*range(1, x.rank), 0]}"),
 )
@@ -84,7 +86,11 @@ def _subscript(d: Draft, size: Size) -> str:
         return d.one(":", ":", "None, :")
     if d.chance(0.5):
         return d.one("1:", ":-1", "::2", "1::2", ":2", "-2:", "::-1")
-    return f"{_bound(d)}:{_bound(d)}:{d.one('', '', 2, 3, -1, -2)}"
+    start, end, step = _bound(d), _bound(d), d.one(1, 1, 2, 3, -1, -2)
+    # Paddle 2 reads outside the tensor when it walks backwards from beyond the axis.
+    if step < 0 and start and not -min(size) <= int(start) < min(size):
+        start = ""
+    return f"{start}:{end}:{step}"
 
 
 @form("slices", ranks=WITH_AXES, takes_empty=False, often=5)
@@ -151,6 +157,7 @@ form("slices", NUMBERS, WITH_AXES, takes_empty=False)(
     call("F.pad", lambda d, x: f"{d.ints(2 * x.rank, 0, 1)}, value={float(d.int(0, 2))}"),
     lambda d, x: f"paddle.unbind({x}, {(a := d.axis(x))})[{d.int(0, d.fixed_size(x, a) - 1)}]",
     lambda d, x: f"paddle.masked_select({x}, {x} > {d.number(x)})",
+    lambda d, x: f"{x}[{d.indices([d.any_size()], x.sizes[0])}]",
     lambda d, x: f"paddle.nonzero({x} > {d.number(x)})",
 )
 form("slices", NUMBERS, MATRICES, takes_empty=False)(
