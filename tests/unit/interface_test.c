@@ -1,9 +1,10 @@
 /* Pins the C interface: a program that was built against a release must go on working. */
 #include "expect.h"
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot have them
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them
 #define PINNED(function, Type)                                                                     \
     _Static_assert(_Generic(&(function), Type : 1, default : 0), #function)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef P2oResult *(*Start)(const P2oHost *, const P2oModel *, const P2oOptions *);
 PINNED(p2o_convert, Start);
