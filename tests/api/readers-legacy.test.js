@@ -61,6 +61,14 @@ test("inputs and outputs go by their columns", async () => {
   assert.deepEqual([...namesOf(inputs), ...namesOf(outputs)], ["b", "a", "d", "c"]);
 });
 
+test("an output that is named like an input gets a suffix", async () => {
+  const report = await inspect(
+    legacyProgram([...pairs("x"), feed("x"), relu("x", "x"), fetch("x")]),
+  );
+  assert.deepEqual(namesOf([...report.inputs, ...report.outputs]), ["x", "x_1"]);
+  assert.deepEqual(codesOf(report), ["output-renamed"]);
+});
+
 test("a variable that is written often has a name for each value", async () => {
   const model = legacyProgram([
     ...[...pairs("x", "y", "y@1"), feed("x"), add("x", "x", "y"), add("y", "y", "x")],
