@@ -13,6 +13,8 @@ import { diagnostic, failure, reasonOf } from "./errors.js";
 
 /** Small enough to stay in the processor's cache between the read and the write. */
 const BUFFER_SIZE = 1 << 20;
+/** From this size on, another thread writes one buffer while the next is filled. */
+const OVERLAP_FROM = 16 << 20;
 
 class OutputFile {
   /** @type {number | null} */
@@ -22,6 +24,9 @@ class OutputFile {
   #path;
   #target;
   #existing;
+  #size = 0;
+  /** The write under way on another thread, which gives its error, if any. @type {Promise<unknown>} */
+  #writing = Promise.resolve(null);
 
   /**
    * @param {string} path
@@ -41,15 +46,20 @@ class OutputFile {
     this.#target = this.#existing?.isFile() ? fs.realpathSync(path) : path;
   }
 
-  /** @param {Uint8Array} bytes */
-  write(bytes) {
+  /** @param {Uint8Array} bytes They must stay as they are until the next call has ended. */
+  async write(bytes) {
+    await this.#finishWriting();
+    this.#size += bytes.length;
     this.#attempt(() => {
       this.#descriptor ??= this.#open();
-      writeFully(this.#descriptor, bytes);
+      const descriptor = this.#descriptor;
+      if (this.#size < OVERLAP_FROM) writeFully(descriptor, bytes);
+      else this.#writing = new Promise((resolve) => fs.writeFile(descriptor, bytes, resolve));
     });
   }
 
-  close() {
+  async close() {
+    await this.#finishWriting();
     const descriptor = this.#descriptor;
     this.#descriptor = null;
     if (descriptor !== null) this.#attempt(() => fs.closeSync(descriptor));
@@ -61,12 +71,20 @@ class OutputFile {
     this.#temporary = null;
   }
 
-  discard() {
+  async discard() {
+    this.#writing = this.#writing.then(() => null);
     try {
-      this.close();
+      await this.close();
     } finally {
       if (this.#temporary) fs.rmSync(this.#temporary, { force: true });
     }
+  }
+
+  async #finishWriting() {
+    const error = await this.#writing;
+    this.#attempt(() => {
+      if (error) throw error;
+    });
   }
 
   #open() {
@@ -115,7 +133,7 @@ export async function convertToFiles(session, platform, source, chooseOutputPath
   if (dataPath) files.set(DATA_FILE, new OutputFile(dataPath, platform));
 
   const advance = session.writingProgress(segments.flat());
-  const buffer = Buffer.allocUnsafeSlow(BUFFER_SIZE);
+  let [buffer, spare] = [Buffer.allocUnsafeSlow(BUFFER_SIZE), Buffer.allocUnsafeSlow(BUFFER_SIZE)];
   try {
     for (const [output, file] of files) {
       let filled = 0;
@@ -126,12 +144,13 @@ export async function convertToFiles(session, platform, source, chooseOutputPath
           done += size;
           filled = (filled + size) % BUFFER_SIZE;
           if (filled > 0) continue;
-          file.write(buffer);
+          await file.write(buffer);
+          [buffer, spare] = [spare, buffer];
           await advance(BUFFER_SIZE);
         }
       }
-      file.write(buffer.subarray(0, filled));
-      file.close();
+      await file.write(buffer.subarray(0, filled));
+      await file.close();
       if (filled > 0) await advance(filled);
     }
     await session.pause();
@@ -140,7 +159,7 @@ export async function convertToFiles(session, platform, source, chooseOutputPath
     for (const file of [...files.values()].reverse()) file.commit();
     return { outputPath, dataPath, report };
   } finally {
-    for (const file of files.values()) file.discard();
+    for (const file of files.values()) await file.discard();
   }
 }
 

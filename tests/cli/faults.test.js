@@ -58,10 +58,15 @@ function assertOnlyEarlierOutput(folder) {
 
 test("a write that fails halfway, as on a full disk, leaves nothing", (t) => {
   const folder = folderWith(t, earlier);
-  adder(1 << 20).save(folder);
-  for (const flag of ["", "--external-data"]) {
+  adder(1 << 23).save(folder);
+  // In KiB. The last fails in a write that another thread makes.
+  for (const [flag, limit] of [
+    ["", 2000],
+    ["--external-data", 2000],
+    ["", 20000],
+  ]) {
     assertExit(
-      shell(folder, `ulimit -f 2000; p2o-wasm . -o m.onnx ${flag}`),
+      shell(folder, `ulimit -f ${limit}; p2o-wasm . -o m.onnx ${flag}`),
       1,
       /cannot write m\.onnx.*too large/,
     );
@@ -100,4 +105,12 @@ test("memory stays under 128 MiB, for a tensor of 256 MiB", (t) => {
     assert.ok(peak > 0 && peak < 128 * 1024, `the peak was ${peak} KiB`);
     assert.ok(fs.statSync(join(folder, "model.onnx")).size > bytes);
   }
+});
+
+test("a file that is written by two threads has every byte in its place", (t) => {
+  const folder = folderWith(t);
+  const values = Float32Array.from({ length: 6 << 20 }, (_, index) => index);
+  adder(values.length, values).save(folder);
+  assertExit(shell(folder, "p2o-wasm model.json --external-data"), 0);
+  assert.ok(fs.readFileSync(join(folder, "model.onnx.data")).equals(Buffer.from(values.buffer)));
 });
