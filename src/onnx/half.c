@@ -99,7 +99,7 @@ static bool gains_from_half(Builder *b, const Node *node)
         const Value *input = node->inputs.v[i];
         if (!input || input->dtype != F32 || !input_has_kernel_type(node->op, i))
             continue;
-        if (input->is_sequence || (input->contents && !fits_half(b, input, is_layer)))
+        if (input->contents && !fits_half(b, input, is_layer))
             return false;
         has_weight |= input->contents != NULL;
         has_half |= half_of(input) != NULL;

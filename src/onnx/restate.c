@@ -95,15 +95,10 @@ static bool drop_attr(Node *node, int row)
 
 static int lowest_for_values(const Node *node, Values values)
 {
-    bool is_control = node->op == OP_If || node->op == OP_Loop;
-    int lowest = P2O_MIN_OPSET;
-    for (int i = 0; i < values.n; i++) {
+    for (int i = 0; i < values.n; i++)
         if (values.v[i] && values.v[i]->dtype == BF16)
-            lowest = (int)max_int(lowest, is_control ? 16 : 13);
-        if (values.v[i] && values.v[i]->is_sequence && (is_control || node->op == OP_Identity))
-            lowest = (int)max_int(lowest, is_control ? 13 : 14);
-    }
-    return lowest;
+            return node->op == OP_If || node->op == OP_Loop ? 16 : 13;
+    return 0;
 }
 
 static bool branches_agree(const Node *node)

@@ -67,20 +67,14 @@ static Onnx__Type *type_message(Writer *writer, const Value *value)
     Onnx__Type *type = MESSAGE(type);
     type->tensor_type = MESSAGE(tensor_type);
     SET(type->tensor_type, elem_type, value->dtype);
-    if (!value->is_sequence) {
-        type->tensor_type->shape = shape_message(writer, value);
-        return type;
-    }
-    Onnx__Type *sequence = MESSAGE(type);
-    sequence->sequence_type = MESSAGE(sequence_type);
-    sequence->sequence_type->elem_type = type;
-    return sequence;
+    type->tensor_type->shape = shape_message(writer, value);
+    return type;
 }
 
 static Onnx__ValueInfo *value_info_of(Writer *writer, const Value *value)
 {
     Ctx *ctx = writer->b->ctx;
-    Ints key = ints_joined(ctx, INTS(value->dtype * 2 + value->is_sequence), dims_of(value));
+    Ints key = ints_joined(ctx, INTS(value->dtype), dims_of(value));
     void **type = map_slot(ctx, &writer->types, key.v, key.n * sizeof(Dim));
     if (!*type)
         *type = type_message(writer, value);
