@@ -96,6 +96,19 @@ static Values pool(Builder *b, const Node *node, int opset)
     return kept(b, VALUES(maxima, indices));
 }
 
+/* ONNX Runtime's optimizer merges a Pad of zeros into a pool's own padding, which a maximum ignores
+ * and which may not reach the kernel's size. A node between them that changes nothing stops it. */
+static Values part_from_padding(Builder *b, const Node *node, int opset)
+{
+    (void)opset;
+    Value *x = input_of(node, 0);
+    const Node *conversion = made_by(x, OP_Cast);
+    const Node *padding = made_by(conversion ? conversion->inputs.v[0] : x, OP_Pad);
+    if (!padding || !same_text(node_string(padding, "mode", "constant"), "constant"))
+        return NO_VALUES;
+    return emit_like(b, node, VALUES(maximum(b, x, x)));
+}
+
 /* Before opset 11 the place in the block comes before the channel: reorder the channels so. */
 static Values depth_to_space(Builder *b, const Node *node, int opset)
 {
@@ -155,6 +168,8 @@ const Rewrite nn_rewrites[] = {
     {OP_GlobalMaxPool, EVERY_OPSET, global_pool},
     {OP_AveragePool, EVERY_OPSET, pool},
     {OP_MaxPool, EVERY_OPSET, pool},
+    {OP_AveragePool, EVERY_OPSET, part_from_padding},
+    {OP_MaxPool, EVERY_OPSET, part_from_padding},
     {OP_DepthToSpace, 11, depth_to_space},
     {OP_Col2Im, 18, col2im},
     {0},

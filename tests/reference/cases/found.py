@@ -7,6 +7,7 @@ from cases._math import written_by
 from table import T, V, case
 
 import paddle
+import paddle.nn.functional as F
 
 OLD = {"options": {"opset": 9}}
 
@@ -26,7 +27,15 @@ case(
     options={"opset": 8},
 )
 case("concat/empty", lambda x: paddle.concat([x, x]), x=T([-1, 0], "int64"), only="pir")
-case("relu_then_clip", lambda x: paddle.nn.functional.relu(x).clip(0.5, 1), x=T([9], "float64"))
+case("relu_then_clip", lambda x: F.relu(x).clip(0.5, 1), x=T([9], "float64"))
+for label, settings in {"old": OLD, "every_opset": {}}.items():
+    case(
+        f"pad_then_max_pool/{label}",
+        lambda x: F.max_pool2d(F.pad(x, [0, 1, 1, 0]), 2),
+        x=T([1, 2, 3, 3], between=(-2, -1)),
+        **settings,
+    )
+case("pad_then_average", lambda x: F.avg_pool2d(F.pad(x, [2, 0, 0, 0]), 2), x=T([1, 2, 4, 4]))
 
 # The version in a file does not tell how it spells the open end of a backward slice.
 case(
