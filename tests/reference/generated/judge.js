@@ -27,7 +27,9 @@ async function judge({ program, weights, runs, opset: least, isPir, expect }) {
     const detail = errors.map(({ code, operator, message }) => `${operator} [${code}] ${message}`);
     return { outcome: isHonest ? "refused" : "wrong", detail: detail.join("; ") };
   }
-  const warns = honestWarnings.filter((code) => diagnostics.some((each) => each.code === code));
+  const plain = await convertCase(recorded, { opset, noOptimize: true });
+  const codes = [...diagnostics, ...plain.diagnostics].map(({ code }) => code);
+  const warns = honestWarnings.filter((code) => codes.includes(code));
   let models;
   const operators = await replay(
     { ...recorded, expect: { ...expect, options: { opset }, warns } },
