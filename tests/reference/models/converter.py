@@ -14,7 +14,7 @@ from environments import ROOT
 from recorder.onnx_checks import checker_complaint
 
 from models.discovery import Model
-from models.reference import Reference
+from models.reference import Reference, Run
 
 Report = dict[str, Any]
 
@@ -41,6 +41,14 @@ def files_of(model: Model, found: Reference) -> list[Path]:
     program = model.cache / found.program if found.program else model.program
     weights = model.cache / found.weights if found.weights else model.combined_weights
     return [program, weights] if weights else [program]
+
+
+def flags_of(variant: str, first: Run) -> list[str]:
+    if variant == "static":
+        shapes = {name: ",".join(map(str, a.shape)) for name, a in first.feed.items() if a.ndim}
+        return [f"--input-shape={name}={shape}" for name, shape in shapes.items()]
+    named = {"plain": "--no-optimize", "fp16": "--fp16", "float": "--dequantize"}
+    return [named.get(variant, f"--opset={variant}")]
 
 
 def command(*arguments: object) -> Report:

@@ -9,7 +9,6 @@ import numpy as np
 BOUND = 1e-3
 _TINY = 1e-30
 _BOX_END = 6
-_SHARE_OF_RANKS = 0.97
 
 
 def _is_detections(array: np.ndarray) -> bool:
@@ -25,26 +24,26 @@ def has_tied_scores(array: np.ndarray) -> bool:
     return np.unique(scores, return_counts=True)[1].max(initial=0) > 2
 
 
-def _rank_columns(rows: np.ndarray) -> np.ndarray:
-    """Whole numbers after the box are ranks, such as a reading order. A near tie moves one by 1."""
-    return (rows % 1 == 0).all(axis=0) & (np.arange(rows.shape[1]) >= _BOX_END)
+def rank_columns(array: np.ndarray) -> np.ndarray:
+    """Whole numbers after a detection's box, such as a reading order. pinned.py checks these."""
+    if not (array.size and _is_detections(array)):
+        return np.zeros(array.shape[-1:], bool)
+    return (array % 1 == 0).all(axis=0) & (np.arange(array.shape[1]) >= _BOX_END)
 
 
 def _row_errors(actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
     """Each expected row's distance to the closest actual row, by each column's own magnitude."""
     if len(actual) == 0:
         return np.full(len(expected), math.inf)
+    measures = ~rank_columns(expected)
+    actual, expected = actual[:, measures], expected[:, measures]
     scale = np.maximum(np.abs(expected).max(axis=0), _TINY)
-    slack = _rank_columns(expected)
-    return np.array(
-        [((np.abs(actual - row) - slack) / scale).max(axis=1).min() for row in expected]
-    )
+    return np.array([(np.abs(actual - row) / scale).max(axis=1).min() for row in expected])
 
 
 def _errors(actual: np.ndarray, expected: np.ndarray, *, as_rows: bool) -> np.ndarray:
     if as_rows and expected.size and _is_detections(expected) and _is_detections(actual):
-        measures = ~_rank_columns(expected)
-        return _row_errors(actual[:, measures], expected[:, measures])
+        return _row_errors(actual, expected)
     # Paddle's releases disagree on the rank of a single number.
     if actual.shape != expected.shape and not actual.size == expected.size == 1:
         return np.array([math.inf])
@@ -60,18 +59,10 @@ def _largest(errors: np.ndarray) -> float:
 def _detections_distance(actual: np.ndarray, expected: np.ndarray) -> float:
     """Rows of nearly equal score may change places, so they are matched both ways as sets.
 
-    Only the scores, in the second column, must agree in order. A swap of two rows can move their
-    ranks far, and among hundreds of rows some always swap, so the worst few ranks are left out.
+    Only the scores, in the second column, must agree in order.
     """
-    measures = ~_rank_columns(expected)
-    got, wanted = actual[:, measures], expected[:, measures]
-    with_ranks = np.sort(_row_errors(actual, expected))
-    parts = [
-        _row_errors(got, wanted),
-        _row_errors(wanted, got),
-        _errors(got[:, 1], wanted[:, 1], as_rows=False),
-        with_ranks[: math.ceil(_SHARE_OF_RANKS * len(with_ranks))],
-    ]
+    scores = _errors(actual[:, 1], expected[:, 1], as_rows=False)
+    parts = [_row_errors(actual, expected), _row_errors(expected, actual), scores]
     return max(map(_largest, parts))
 
 

@@ -1,5 +1,6 @@
-"""Runs a prepared model in Paddle: `python -m models.run_once MODEL FOLDER outputs|intermediates`.
+"""Runs a prepared model in Paddle: `python -m models.run_once MODEL FOLDER WANTED`.
 
+WANTED is `outputs`, `intermediates`, or the names of values with commas between them.
 The folder holds feed.npz. It receives results.npz, and labels.json with each result's name and
 operator.
 """
@@ -20,7 +21,9 @@ def main(model: Model, folder: Path, wanted: str) -> None:
     found = reference.load(model.cache)
     program = prepare.open_program(model, found)
     prepare.load_weights(model, found, program)
-    values = program.intermediates() if wanted == "intermediates" else []
+    values = [] if wanted == "outputs" else program.intermediates()
+    if wanted != "intermediates":
+        values = [value for value in values if value[0] in wanted.split(",")]
     results = program.run(dict(np.load(folder / "feed.npz")), [fetch for _, _, fetch in values])
     np.savez(folder / "results.npz", *results)
     (folder / "labels.json").write_text(json.dumps([value[:2] for value in values]))

@@ -12,7 +12,6 @@ from environments import run_in_paddle
 from models import converter, reference
 from models.discovery import Model
 from models.distance import BOUND, distance
-from models.verdict import flags_of
 
 _LINES_BEFORE = 3
 _DIFFERENCES_SHOWN = 5
@@ -37,7 +36,11 @@ def _trace(model: Model, variant: str, folder: Path) -> int:
     known = {value["name"] for value in converter.command(files[0], "--inspect")["graph"]["values"]}
     labelled = zip(*run_in_paddle_once(model, run.feed, "intermediates", folder), strict=True)
     values = [(name, operator, array) for (name, operator), array in labelled if name in known]
-    flags = [*flags_of(variant, run), "--outputs", ",".join(name for name, _, _ in values)]
+    flags = [
+        *converter.flags_of(variant, run),
+        "--outputs",
+        ",".join(name for name, _, _ in values),
+    ]
     converter.command(*files, "--output", folder / "model.onnx", *flags)
     [results] = converter.run_onnx(folder / "model.onnx", [run.feed])
 

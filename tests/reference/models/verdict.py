@@ -8,10 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from models import converter, description, reference
-from models.converter import MismatchError, RefusedError, Report
+from models import converter, description, pinned, reference
+from models.converter import MismatchError, RefusedError, Report, flags_of
 from models.discovery import Model
-from models.distance import BOUND, distance, quantization_bound, rms_distance, share_within
+from models.distance import (
+    BOUND,
+    distance,
+    quantization_bound,
+    rank_columns,
+    rms_distance,
+    share_within,
+)
 from models.reference import Reference, Run
 
 VARIANTS = ["17", "11", "plain", "static", "fp16", "float"]
@@ -31,14 +38,6 @@ class Verdict:
 def _require(condition: object, complaint: str) -> None:
     if not condition:
         raise MismatchError(complaint)
-
-
-def flags_of(variant: str, first: Run) -> list[str]:
-    if variant == "static":
-        shapes = {name: ",".join(map(str, a.shape)) for name, a in first.feed.items() if a.ndim}
-        return [f"--input-shape={name}={shape}" for name, shape in shapes.items()]
-    named = {"plain": "--no-optimize", "fp16": "--fp16", "float": "--dequantize"}
-    return [named.get(variant, f"--opset={variant}")]
 
 
 def error_of(variant: str, found: Reference, actual: list[np.ndarray], run: Run) -> float:
@@ -86,6 +85,11 @@ def _compare(model: Model, found: Reference, variant: str, output: Path, verdict
 
     results = converter.run_onnx(output, [run.feed for run in runs])
     errors = [error_of(variant, found, got, run) for got, run in zip(results, runs, strict=True)]
+    if variant != "fp16" and any(rank_columns(array).any() for array in runs[0].outputs):
+        flags = [flag for flag in flags if not flag.startswith("--opset")]
+        flags.append(f"--opset={report['opset']}")
+        outputs = [value["name"] for value in report["outputs"]]
+        pinned.check(model, converter.files_of(model, found), flags, runs, outputs)
     if variant == "static" and not description.is_sized_by_data(found.operators):
         left = [node["paddleOperator"] for node in report["nodes"] if node["type"] == "Shape"]
         _require(not left, f"{len(left)} Shape nodes remain, from {sorted(set(map(str, left)))}")
