@@ -277,7 +277,18 @@ static Values clip_after_relu(Builder *b, const Node *node, int opset)
     return one_value(b, input_of(node, 2) ? minimum(b, x, input_of(node, 2)) : x);
 }
 
+/* ONNX Runtime's optimizer finds a layer norm by its Pow, and then loses a float64 epsilon. */
+static Values square_by_product(Builder *b, const Node *node, int opset)
+{
+    (void)opset;
+    Value *x = input_of(node, 0);
+    if (x->dtype != F64 || !is_all(b, input_of(node, 1), 2) || !same_shape(x, node->outputs.v[0]))
+        return NO_VALUES;
+    return one_value(b, squared(b, x));
+}
+
 const Rewrite math_rewrites[] = {
+    {OP_Pow, EVERY_OPSET, square_by_product},
     {OP_Clip, EVERY_OPSET, clip_after_relu},
     {OP_Div, EVERY_OPSET, hide_integer_reciprocal},
     {OP_Where, 9, rewrite_where},

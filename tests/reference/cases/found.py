@@ -4,7 +4,7 @@ A fixed opset has ONNX Runtime's optimizer on, which some of these need in order
 """
 
 from cases._math import written_by
-from table import T, V, case
+from table import T, V, case, weight
 
 import paddle
 import paddle.nn.functional as F
@@ -36,6 +36,13 @@ for label, settings in {"old": OLD, "every_opset": {}}.items():
         **settings,
     )
 case("pad_then_average", lambda x: F.avg_pool2d(F.pad(x, [2, 0, 0, 0]), 2), x=T([1, 2, 4, 4]))
+case(
+    "layer_norm/float64_epsilon",
+    lambda x, scale: F.layer_norm(x, [3], scale, None, 9e-4),
+    x=T([-1, 4, 3], "float64", (-0.2, 0.2)),
+    scale=weight(T([3], "float64")),
+    options={"opset": 14},
+)
 
 # The version in a file does not tell how it spells the open end of a backward slice.
 case(
