@@ -22,12 +22,12 @@ typedef struct Contents Contents;
 typedef struct Graph Graph;
 typedef struct Node Node;
 
-/* The rank is always known. For a sequence, the type is that of its items. */
+/* The rank is always known. */
 typedef struct Value {
     DType dtype;
     int rank;
     Dim *dims;
-    bool is_sequence;
+    bool is_sequence;         /* a tensor array's handle, which only lowering sees */
     bool is_size;             /* an integer computed from shapes and constants alone */
     const Contents *contents; /* not NULL for a constant, which every graph can read */
     const Element *elements;  /* may be NULL */
