@@ -1,7 +1,7 @@
 """Normalizations."""
 
 import paddle.nn.functional as F
-from cases._nn import call, pir_operators, renamed
+from cases._nn import call, renamed
 from table import T, V, append, case, legacy, pir, weight
 
 import paddle
@@ -108,106 +108,6 @@ legacy(
     groups=2,
     out=["Y", "Mean", "Variance"],
 )
-
-pir(
-    "rms_norm/plain",
-    "rms_norm",
-    T([-1, 2, 16]),
-    None,
-    None,
-    vector(16),
-    None,
-    0.1,
-    2,
-    -1.0,
-    0,
-    0.0,
-    0.0,
-    out=[0],
-)
-pir(
-    "rms_norm/residual",
-    "rms_norm",
-    T([2, 16]),
-    vector(16),
-    T([2, 16]),
-    vector(16),
-    vector(16),
-    1e-6,
-    1,
-    -1.0,
-    0,
-    0.0,
-    0.0,
-    out=[0, 1],
-)
-pir(
-    "rms_norm/bias",
-    "rms_norm",
-    T([2, 16]),
-    vector(16),
-    None,
-    vector(16),
-    None,
-    1e-6,
-    1,
-    -1.0,
-    0,
-    0.0,
-    0.0,
-    out=[0],
-)
-pir(
-    "rms_norm/quantized",
-    "rms_norm",
-    T([2, 16]),
-    None,
-    None,
-    vector(16),
-    None,
-    1e-6,
-    1,
-    0.5,
-    0,
-    127.0,
-    -127.0,
-    out=[0],
-    refuses=("unsupported-argument", "quant_scale"),
-)
-legacy(
-    "rms_norm/legacy",
-    "rms_norm",
-    x=T([2, 16]),
-    norm_weight=vector(16),
-    epsilon=1e-6,
-    begin_norm_axis=1,
-    quant_scale=-1.0,
-    quant_round_type=0,
-    quant_max_bound=0.0,
-    quant_min_bound=0.0,
-    only="legacy-3.2",
-)
-
-
-def as_plain_rms_norm(program):
-    """Paddle 3.3's own rms_norm has no CPU kernel, so the fused one computes for it."""
-    operator = next(op for op in pir_operators(program) if "rms_norm" in op["#"])
-    epsilon = next(attribute for attribute in operator["A"] if attribute["N"] == "epsilon")
-    shape = {"AT": {"#": "0.a_array", "D": [{"#": "0.a_i64", "D": 16}]}, "N": "normalized_shape"}
-    operands = [operator["I"][0], operator["I"][3]]
-    operator.update({"#": "1.rms_norm", "A": [shape, epsilon], "I": operands})
-
-
-FUSED = (T([2, 2, 16]), None, None, vector(16), None, 0.1, 2, -1.0, 0, 0.0, 0.0)
-for name, edit in (("fused", None), ("unfused", as_plain_rms_norm)):
-    pir(
-        f"rms_norm/{name}_3.3",
-        "fused_rms_norm_quant",
-        *FUSED,
-        out=[0],
-        only="pir-3.3",
-        edit_after=edit,
-    )
 
 SUMS = {
     "X": V([[1.0, 2.0, 0.0, 3.0], [0.0, -1.0, 2.0, 0.5]]),

@@ -132,6 +132,9 @@ def record(case: Case) -> Json:
     """The case's program, weights, inputs and outputs, as this Paddle gives them."""
     paddle.enable_static()
     paddle.seed(zlib.crc32(case.name.encode()) >> 1)
+    if saved_model.IS_PIR:
+        # Paddle numbers layers through the whole process, and the program holds those names.
+        paddle.base.framework._name_struct = paddle.base.framework.NameStruct()
     specs = _named_specs(case, "feed")
     run_count = max((spec.run_count for spec in specs.values()), default=1)
     runs = [] if "refuses" in case.expect else [_arrays(case, "feed", i) for i in range(run_count)]
