@@ -11,6 +11,8 @@ import { diagnostic, failure } from "./errors.js";
 const WEIGHTS_NAME = /(\.pdiparams|\.params|^__params__|^params)( ?\(\d+\))?$/i;
 const PROGRAM_NAME = /\.pdmodel$|^__model__|^(model|inference)(\.json)?$/i;
 const DOCUMENT_NAME = /\.(md|txt|ya?ml|info|log|py|html?)$|^\.|^(readme|license)/i;
+const TOOL_FOLDER = /(^|\/)(__MACOSX|\.git|\.ipynb_checkpoints)\//i;
+const TOOL_FILE = /(^|\/)\._[^/]*$|\.pdiparams\.info$|\.onnx\.data$/i;
 
 /** What people bring in place of a program or its weights, the most telling first. */
 const MISTAKES = [
@@ -42,7 +44,7 @@ export function mayBeWeights(file) {
  * @param {string} path
  */
 export function isCompanion(path) {
-  return /(^|\/)(\._[^/]*$|__MACOSX\/|\.git\/)|\.pdiparams\.info$|\.onnx\.data$/i.test(path);
+  return TOOL_FOLDER.test(path) || TOOL_FILE.test(path);
 }
 
 /** @param {string} name */

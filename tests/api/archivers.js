@@ -23,6 +23,12 @@ export function tar(files) {
   return Buffer.concat([...blocks, Buffer.alloc(1024)]);
 }
 
+/** As `tar czf - folder` writes it on macOS: with zeros up to a whole record. */
+export function paddedTarGz(files) {
+  const stream = gzipSync(tar(files));
+  return Buffer.concat([stream], Math.ceil(stream.length / 10240) * 10240);
+}
+
 /** Little-endian numbers, each given as [width in bytes, value]. */
 function fields(...pairs) {
   const parts = pairs.map(([width, value]) => {

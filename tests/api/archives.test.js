@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { ConversionError, convert, convertFile, listModels } from "p2o-wasm";
-import { tar, tarHeader, zip } from "./archivers.js";
+import { paddedTarGz, tar, tarHeader, zip } from "./archivers.js";
 import { adder } from "./programs.js";
 import {
   assertClassifies,
@@ -26,6 +26,7 @@ import {
 const packers = {
   tar,
   "tar.gz": (files) => gzipSync(tar(files)),
+  "padded tar.gz": paddedTarGz,
   zip,
   "stored zip": (files) => zip(files, { method: 0 }),
   zip64: (files) => zip(files, { zip64: true }),
@@ -135,6 +136,12 @@ test("files that were compressed one by one are expanded", async () => {
 
 test("an archive beside what was extracted from it is not a second model", async () => {
   await assertSameModel(named(within("downloads", { ...files, "det_infer.tar": tar(files) })));
+});
+
+test("Jupyter's copy of a program is not a second model", async () => {
+  const viewed = { ...files, "det_infer/.ipynb_checkpoints/inference-checkpoint.pdmodel": program };
+  await assertSameModel(zip(viewed));
+  await assertSameModel(named(viewed));
 });
 
 test("an archive too large to expand in memory gives the same bytes", async () => {

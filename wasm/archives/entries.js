@@ -21,7 +21,7 @@ import { failure } from "../errors.js";
  */
 export function damaged(archive, cause) {
   const message = `the archive ${archive.path} is damaged: ${cause}`;
-  return failure("bad-archive", message, "Download it again.");
+  return failure("bad-archive", message, "Download it again, or extract it and give the folder.");
 }
 
 /**

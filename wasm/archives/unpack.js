@@ -16,6 +16,7 @@ const FREE_EXPANSION = 256 << 20;
 const MAX_EXPANSION_RATIO = 50;
 
 const MAX_LINK_HOPS = 8;
+const TAR_RECORD_SIZE = 10240;
 const MEDIA_NAME = /\.(jpe?g|png|gif|bmp|webp|mp4|avi|wav|pdf)$/i;
 
 /** A decompressor expands a whole chunk at once, up to a thousandfold. */
@@ -71,11 +72,29 @@ function followLinks(entry, entries) {
  */
 async function gunzip(archive, session) {
   const count = (/** @type {number} */ size) => chargeExpansion(archive, session, size);
-  const chunks = inflate(archive, session, chunksOf(archive, archive, session), count);
   const path = archive.path.replace(/(?<!\.tar)\.gz$/i, "");
-  const file = new InputFile(path, await session.platform.store(chunks));
-  file.given = archive.given;
-  return file;
+  for (const sizes = [archive.size, ...unpaddedSizes(archive)]; ; sizes.shift()) {
+    const stream = chunksOf(archive.range(path, 0, sizes[0]), archive, session);
+    try {
+      const storage = await session.platform.store(inflate(archive, session, stream, count));
+      return Object.assign(new InputFile(path, storage), { given: archive.given });
+    } catch (error) {
+      const mayBePadding = error instanceof ConversionError && error.code === "bad-archive";
+      if (!mayBePadding || sizes.length === 1) throw error;
+    }
+  }
+}
+
+/**
+ * macOS's tar pads a gzip stream with zeros when it writes to a pipe, and browsers refuse that.
+ * The stream's last field, a size, may itself end in zeros, so there are several candidates.
+ * @param {InputFile} archive
+ */
+function unpaddedSizes(archive) {
+  if (archive.size % TAR_RECORD_SIZE !== 0) return [];
+  const start = archive.size - TAR_RECORD_SIZE;
+  const end = start + archive.bytes(start).findLastIndex((byte) => byte !== 0) + 1;
+  return [end + 1, end, end + 2].filter((size) => size < archive.size);
 }
 
 /**

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { tar, zip } from "../../api/archivers.js";
+import { paddedTarGz, tar, zip } from "../../api/archivers.js";
 import { adder } from "../../api/programs.js";
 import {
   assertClassifies,
@@ -53,7 +53,13 @@ describe("taking files", () => {
       "._inference.pdmodel": "\0\x05\x16\x07",
       "inference.pdiparams.info": "x",
     });
-    const archives = { "a.tar": tar(files), "b.tar.gz": gzipSync(tar(files)), "C.ZIP": zip(files) };
+    const archives = {
+      "a.tar": tar(files),
+      "b.tar.gz": gzipSync(tar(files)),
+      "C.ZIP": zip(files),
+      "d.tgz": paddedTarGz(files),
+      "e.tgz": paddedTarGz({ ...files, "notes.txt": Buffer.alloc(16 << 20, "a") }),
+    };
     for (const path of onDesktop(t, archives)) {
       assert.match(await dropAndWait(page, path), READY, path);
       assert.ok(expected.equals(await downloadOne(page)), path);
