@@ -14,6 +14,28 @@ const CHUNK_SIZE = 4 << 20;
 /** A slice has a cost of its own, so shorter runs are copied. */
 const MIN_SLICE_SIZE = 64 << 10;
 
+/** Gathers bytes in Blobs as they come: a browser can move a Blob to disk, but not an array. */
+export class BlobBuilder {
+  /** @type {Blob[]} */
+  #finished = [];
+  /** @type {BlobPart[]} */
+  #held = [];
+  #heldBytes = 0;
+
+  /** @param {Blob | Uint8Array} part */
+  add(part) {
+    this.#held.push(/** @type {BlobPart} */ (part));
+    if (ArrayBuffer.isView(part)) this.#heldBytes += part.length;
+    if (this.#heldBytes < CHUNK_SIZE) return;
+    this.#finished.push(new Blob(this.#held.splice(0)));
+    this.#heldBytes = 0;
+  }
+
+  finish() {
+    return new Blob([...this.#finished, ...this.#held], { type: "application/octet-stream" });
+  }
+}
+
 /**
  * @param {{ path: string, data: Blob | Uint8Array }} item
  * @param {(blob: Blob, path: string) => Storage | Promise<Storage>} [openBlob]
@@ -78,31 +100,20 @@ export async function convertToBlobs(session, source) {
  * @param {(size: number) => Promise<void> | void} advance
  */
 async function join(session, plan, output, segments, advance) {
-  /** @type {Blob[]} */
-  const finished = [];
-  /** @type {BlobPart[]} */
-  let parts = [];
-  let heldBytes = 0;
+  const builder = new BlobBuilder();
   for (const segment of segments) {
     const { file, offset, size } = segment;
     if (file?.storage.blob && size >= MIN_SLICE_SIZE) {
-      parts.push(file.storage.blob.slice(file.start + offset, file.start + offset + size));
+      builder.add(file.storage.blob.slice(file.start + offset, file.start + offset + size));
       await advance(size);
       continue;
     }
     for (let done = 0; done < size; done += CHUNK_SIZE) {
       const chunk = new Uint8Array(Math.min(CHUNK_SIZE, size - done));
       session.readSegment(plan, output, segment, chunk, done);
-      parts.push(chunk);
-      heldBytes += chunk.length;
-      if (heldBytes >= CHUNK_SIZE) {
-        // A browser can move a Blob to disk, which it cannot do with an array.
-        finished.push(new Blob(parts));
-        parts = [];
-        heldBytes = 0;
-      }
+      builder.add(chunk);
       await advance(chunk.length);
     }
   }
-  return new Blob([...finished, ...parts], { type: "application/octet-stream" });
+  return builder.finish();
 }

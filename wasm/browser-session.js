@@ -1,6 +1,6 @@
 // A browser's side of a session. It runs in a worker, where Blobs can be read synchronously.
 
-import { convertToBlobs, loadBlob, openData } from "./blobs.js";
+import { BlobBuilder, convertToBlobs, loadBlob, openData } from "./blobs.js";
 import { unreadable } from "./files.js";
 import { Session } from "./session.js";
 
@@ -22,7 +22,6 @@ import { Session } from "./session.js";
 /** Each read costs about a millisecond whatever its size, so small ones are served from pages. */
 const PAGE_SIZE = 512 << 10;
 const MAX_PAGES = 32;
-const STORED_PART_SIZE = 8 << 20;
 
 /**
  * @param {Request} request
@@ -49,7 +48,11 @@ function browserPlatform() {
     ],
     beside: () => [],
     gunzip,
-    store: async (chunks) => openBlob(await collect(chunks), "the expanded archive"),
+    async store(chunks) {
+      const builder = new BlobBuilder();
+      for await (const chunk of chunks) builder.add(chunk);
+      return openBlob(builder.finish(), "the expanded archive");
+    },
     loadYaml: () => import("../dist/yaml.js"),
     checkUnchanged() {}, // The browser itself refuses to read a File that has changed.
     nextTurn: () => new Promise((resume) => setTimeout(resume)),
@@ -118,24 +121,4 @@ async function* gunzip(chunks) {
   } finally {
     reader.cancel().catch(() => {}); // It rejects with the error that is already on its way.
   }
-}
-
-/**
- * Gathers chunks in Blobs as they come, so that the browser can move them to disk.
- * @param {AsyncIterable<Uint8Array>} chunks
- */
-async function collect(chunks) {
-  /** @type {BlobPart[]} */
-  const finished = [];
-  /** @type {BlobPart[]} */
-  const held = [];
-  let heldBytes = 0;
-  for await (const chunk of chunks) {
-    held.push(/** @type {BlobPart} */ (chunk));
-    heldBytes += chunk.length;
-    if (heldBytes < STORED_PART_SIZE) continue;
-    finished.push(new Blob(held.splice(0)));
-    heldBytes = 0;
-  }
-  return new Blob([...finished, ...held]);
 }
