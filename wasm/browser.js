@@ -1,6 +1,6 @@
 // The library in a browser. On a page's main thread, the work is done in a worker.
 
-import { ConversionError, failure } from "./errors.js";
+import { ConversionError, failure, reasonOf } from "./errors.js";
 import { compileFetched, loadModule } from "./module.js";
 import { parseOptions, parseSource } from "./options.js";
 
@@ -102,8 +102,7 @@ async function perform(action, source, options) {
  * @param {Controls} controls
  */
 async function performInWorker(request, { signal, onProgress }) {
-  const worker =
-    idleWorkers.pop() ?? new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  const worker = idleWorkers.pop() ?? startWorker();
   /** @type {Promise<Exclude<Reply, { progress: Progress }>>} */
   const answered = new Promise((resolve, reject) => {
     worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
@@ -116,8 +115,7 @@ async function performInWorker(request, { signal, onProgress }) {
     };
     worker.onerror = worker.onmessageerror = (/** @type {Event} */ event) => {
       const reason = event instanceof ErrorEvent ? event.message : "worker.js could not be loaded";
-      const advice = "Serve worker.js from the page's own origin, beside the library.";
-      reject(failure("wasm-unavailable", `the worker failed: ${reason}`, advice));
+      reject(workerFailure(reason));
     };
     worker.postMessage(request);
   });
@@ -132,6 +130,21 @@ async function performInWorker(request, { signal, onProgress }) {
   }
   if ("result" in reply) return reply.result;
   throw new ConversionError(reply.diagnostics, reply.report);
+}
+
+function startWorker() {
+  try {
+    return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  } catch (error) {
+    // Chromium throws at once for another origin, such as a CDN.
+    throw workerFailure(reasonOf(error));
+  }
+}
+
+/** @param {string} reason */
+function workerFailure(reason) {
+  const advice = "Serve worker.js from the page's own origin, beside the library.";
+  return failure("wasm-unavailable", `the worker failed: ${reason}`, advice);
 }
 
 /**

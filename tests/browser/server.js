@@ -13,7 +13,7 @@ const TYPES = {
 };
 
 /** `mounts` maps a path such as "/a/b/" to a folder, and may be added to later. */
-export async function serve(mounts) {
+export async function serve(mounts, headers = {}) {
   const served = [];
   const server = createServer((request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
@@ -25,7 +25,7 @@ export async function serve(mounts) {
     served.push(file);
     const type = TYPES[extname(file)] ?? "application/octet-stream";
     // So that only the page's own service worker can make it work offline.
-    response.writeHead(200, { "content-type": type, "cache-control": "no-store" });
+    response.writeHead(200, { "content-type": type, "cache-control": "no-store", ...headers });
     fs.createReadStream(file).pipe(response);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

@@ -30,17 +30,17 @@ after(async () => {
 
 /**
  * Opens a page. The test fails if the page throws, breaks its
- * Content-Security-Policy, opens a dialog or asks another origin for anything.
+ * Content-Security-Policy, opens a dialog or asks any origin but its own and `otherOrigin`.
  */
-export async function visit(t, { url = server.origin + PAGE_PATH, ...settings } = {}) {
+export async function visit(t, { url = server.origin + PAGE_PATH, otherOrigin, ...settings } = {}) {
   const context =
     Object.keys(settings).length > 0 ? await browser.newContext(settings) : usualContext;
   const page = await context.newPage();
   const faults = [];
-  const { origin } = new URL(url);
+  const origins = [new URL(url).origin, otherOrigin];
   context.on(
     "request",
-    (request) => new URL(request.url()).origin === origin || faults.push(request.url()),
+    (request) => origins.includes(new URL(request.url()).origin) || faults.push(request.url()),
   );
   context.on("weberror", (event) => faults.push(event.error()));
   context.on("dialog", (dialog) => faults.push(dialog.message()));

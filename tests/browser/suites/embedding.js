@@ -8,6 +8,7 @@ import { zip } from "../../api/archivers.js";
 import { chain } from "../../api/programs.js";
 import { folderWith, legacyFiles, root, shapes } from "../../api/support.js";
 import { loadCase } from "../../operators/recordings.js";
+import { serve } from "../server.js";
 import { onDesktop, server, visit, writtenByCommand } from "../support.js";
 
 const pageWith = (script, head = "") =>
@@ -87,6 +88,18 @@ describe("embedding", () => {
       "own.js": `${converting("./node_modules/p2o-wasm/wasm/browser.js")} converted.then(postMessage);`,
     };
     await assertConverts(t, project(t, files));
+  });
+
+  test("from another origin, where it says how to serve the worker", async (t) => {
+    const cdn = await serve({ "/": root }, { "access-control-allow-origin": "*" });
+    t.after(cdn.close);
+    const url = `${server.origin}/repository/examples/viewer/`;
+    const page = await visit(t, { url, otherOrigin: cdn.origin });
+    const outcome = await page.evaluate(async (address) => {
+      const { listOperators } = await import(address);
+      return listOperators().catch(({ code, message }) => `${code}: ${message}`);
+    }, `${cdn.origin}/wasm/browser.js`);
+    assert.match(outcome, /^wasm-unavailable: .*own origin/s);
   });
 
   test("through Vite", async (t) => {
