@@ -113,7 +113,7 @@
  *   GraphRegion
  * @typedef {{ name: string, dtype: string, shape: (number | null)[] | null, weight: boolean }}
  *   GraphValue
- * @typedef {{ nodes: GraphNode[], edges: GraphEdge[], values: GraphValue[] }} Graph
+ * @typedef {GraphRegion & { values: GraphValue[] }} Graph
  * @typedef {BaseReport & { opset: number | null, convertible: boolean, graph: Graph }} Inspection
  */
 
