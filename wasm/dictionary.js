@@ -61,7 +61,7 @@ export async function findDictionary(session, configuration) {
   if (!configuration || metadata.some(([key]) => key === "character")) return null;
   try {
     configuration.kind = "configuration";
-    return await readConfiguration(session, configuration, textOf(configuration));
+    return await readConfiguration(session, configuration, textOf(session, configuration));
   } catch (error) {
     // Nobody asked for this dictionary, so the model converts without it.
     if (!(error instanceof ConversionError)) throw error;
@@ -79,15 +79,13 @@ export async function findDictionary(session, configuration) {
 async function readGiven(session, files) {
   const [file] = files;
   if (files.length !== 1) throw failure("bad-dictionary", "the dictionary is a folder, not a file");
-  const text = textOf(file);
-  if (/\.ya?ml$/i.test(file.name) || /^PostProcess:/m.test(text)) {
+  const text = textOf(session, file);
+  // Hugging Face has the same settings as config.json, and JSON is YAML too.
+  if (/\.(ya?ml|json)$/i.test(file.name) || /^PostProcess:|"PostProcess"\s*:/m.test(text)) {
     const dictionary = await readConfiguration(session, file, text);
     if (!dictionary) throw unusable(file.path, "it has no list at PostProcess.character_dict");
     return dictionary;
   }
-  const kind = session.core.sniff(file);
-  if (kind === "git-lfs-pointer") throw unusable(file.path, "it is a Git LFS pointer");
-  if (/^\s*<!doctype html/i.test(text)) throw unusable(file.path, "it is a web page");
   const lines = text.split(/\r*\n|\r/);
   if (lines.at(-1) === "") lines.pop();
   const stray = lines.findIndex((line) => /^$|^[ \t]{2,}$|\S[ \t]+$/.test(line));
@@ -148,8 +146,23 @@ function unfoldRun(entry) {
   return isRun ? [...entry.slice(RUN_MARK.length)] : [entry];
 }
 
+/**
+ * Refuses what a failed download leaves in a file's place.
+ * @param {Session} session
+ * @param {InputFile} file
+ */
+function textOf(session, file) {
+  const kind = session.core.sniff(file);
+  if (kind === "empty") throw unusable(file.path, "it is empty");
+  if (kind === "git-lfs-pointer") throw unusable(file.path, "it is a Git LFS pointer");
+  const text = decode(file);
+  // The core takes any tag for a web page, but a table model's dictionary is a list of tags.
+  if (/^\s*<!doctype html/i.test(text)) throw unusable(file.path, "it is a web page");
+  return text;
+}
+
 /** @param {InputFile} file */
-function textOf(file) {
+function decode(file) {
   if (file.size > MAX_FILE_SIZE) {
     throw unusable(file.path, `it is larger than ${MAX_FILE_SIZE >> 20} MiB`);
   }

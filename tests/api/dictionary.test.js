@@ -69,6 +69,20 @@ test("a dictionary keeps its entries, however it was saved", async (t) => {
   }
 });
 
+test("a configuration in JSON is not taken for a list of lines", async () => {
+  const json = (indent) =>
+    JSON.stringify({ PostProcess: { character_dict: entries } }, null, indent);
+  for (const dictionary of [
+    new File([json(2)], "config.json"),
+    new Blob([json("\t")]),
+    new Blob([json()]),
+  ]) {
+    await assertEmbeds(convert(source, { dictionary }), lines);
+  }
+  const program = new File([source.model], "inference.json");
+  await assertRefused(convert(source, { dictionary: program }), "bad-dictionary", /character_dict/);
+});
+
 test("a long list gives what the YAML parser alone gives", async () => {
   const { pick, below } = randomness(1);
   const rare = [
@@ -123,9 +137,16 @@ test("an inference.yml without a usable dictionary does not stop the conversion"
   }
 });
 
+test("an inference.yml that failed to download is a warning", async () => {
+  for (const yaml of ["", lfsPointer, "<!DOCTYPE html><title>404</title>"]) {
+    await assertEmbeds(convert(named(files(yaml))), undefined, ["bad-dictionary"]);
+  }
+});
+
 test("a dictionary that was asked for must be usable", async () => {
   const cases = [
-    [new Blob([]), /no entries/],
+    [new Blob([]), /is empty/],
+    [new Blob(["\n"]), /no entries/],
     [Uint8Array.of(0xc4, 0xa3, 0xd0, 0xcd), /UTF-8/],
     [new Blob([lfsPointer]), /LFS/],
     [["a", "b\nc"], /entry 2/],

@@ -24,6 +24,7 @@ for (const page of ["usage.md", "api.md", "migration.md"]) {
     test(`example ${index + 1} of ${page} runs`, async (t) => {
       const folder = folderWith(t, {
         ...model,
+        ...within("rec_infer", legacyFiles),
         "det_infer.tar": tar(model),
         "keys.txt": "a\nb\n",
         "example.mjs": code,
