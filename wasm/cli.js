@@ -6,6 +6,7 @@ import paths from "node:path";
 import v8 from "node:v8";
 import { inTermsOfFlags, parseCommand } from "./cli/command.js";
 import { usageError } from "./cli/flags.js";
+import { missingFileAdvice } from "./cli/missing.js";
 import { conversionLines, diagnosticLines, inspectionLines } from "./cli/summary.js";
 import { print, printJson, progressBar, tell } from "./cli/terminal.js";
 import { statOrNull } from "./disk.js";
@@ -121,17 +122,23 @@ function abortOnSignals() {
   return controller.signal;
 }
 
-/** @param {unknown} error */
-function reportFailure(error) {
+/**
+ * @param {unknown} error
+ * @param {string[]} [files] Those that the command line named.
+ */
+function reportFailure(error, files = []) {
   const { code, diagnostics, report } =
     error instanceof ConversionError ? error : internalError(error);
   const isUsage = code === "invalid-option";
   if (isUsage) diagnostics[0].message = inTermsOfFlags(diagnostics[0].message);
+  if (code === "unreadable-file") diagnostics[0].advice ??= missingFileAdvice(files);
   process.exitCode ??= isUsage ? EXIT_USAGE : EXIT_FAILURE;
   tell(diagnosticLines(diagnostics));
   if (wantsJson) printJson(report ?? { diagnostics });
 }
 
-parseCommand(words)
-  .then((command) => ACTIONS[command.action](command))
-  .catch(reportFailure);
+parseCommand(words).then(
+  (command) =>
+    ACTIONS[command.action](command).catch((error) => reportFailure(error, command.files)),
+  reportFailure,
+);

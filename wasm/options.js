@@ -215,7 +215,7 @@ function flagOrFileName(value, name) {
 function shape(value, name) {
   const wrong = () => invalid(name, "sizes, -1 or names, as in x=1,3,-1,width", value);
   const written = typeof value === "string" && value.trim().replace(/^\[(.*)\]$/, "$1");
-  const dimensions = written === false ? value : written === "" ? [] : written.split(",");
+  const dimensions = written === false ? value : written === "" ? [] : written.split(/[,，]/);
   if (!Array.isArray(dimensions)) throw wrong();
   return Array.from(dimensions, (dimension) => {
     const word = String(dimension ?? -1).trim();

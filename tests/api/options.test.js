@@ -131,6 +131,7 @@ test("raiseOpset goes as high as the model needs", async () => {
 
 test("inputShape fixes and loosens dimensions, in each of its forms", async () => {
   const forms = [
+    "image=4，1，32，32",
     { image: [4, 1, 32, 32] },
     new Map([["image", "[4, 1, 32, 32]"]]),
     "image=4,1,32,32",

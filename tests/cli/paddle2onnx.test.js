@@ -30,6 +30,12 @@ test("a command from a tutorial works, in each spelling", async (t) => {
   }
 });
 
+test("a tutorial's file name for a Paddle 3 model gets the right one", (t) => {
+  const folder = folderWith(t, { "det/inference.json": chain("1.relu").model });
+  const result = p2o(folder, ...usual, "--model_filename", "inference.pdmodel");
+  assertExit(result, 1, /inference\.pdmodel: no such file.*has inference\.json/s);
+});
+
 test("the opset is 9 by default, and is raised unless that is turned off", (t) => {
   assert.equal(reportOf(setUp(t), ...usual).opset, 9);
   const folder = folderWith(t, { "det/m.json": loadDetector().model });

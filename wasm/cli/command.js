@@ -51,18 +51,28 @@ export async function parseCommand(words) {
   if ([...flags.keys()].some((flag) => flag in PADDLE2ONNX_FLAGS)) {
     (await import("./paddle2onnx.js")).applyPaddle2onnxFlags(flags, command);
   }
-  if (command.files.length === 0) {
+  checkFileNames(command);
+  return command;
+}
+
+/** @param {Command} command */
+function checkFileNames({ files, output, options }) {
+  if (files.length === 0 && options.model) {
+    const advice = "Give the model's file, folder or archive without a flag.";
+    throw usageError("--model only chooses among the models of a folder or an archive", advice);
+  }
+  if (files.length === 0) {
     throw usageError("No model was given. Usage: p2o-wasm <program | folder | archive> [weights]");
   }
-  if (command.files.length > 2) {
+  if (files.length > 2) {
     const advice = "Give a program and its weights, or their folder. The output follows -o.";
-    throw usageError(`there are too many file names: ${command.files.join(", ")}`, advice);
+    throw usageError(`there are too many file names: ${files.join(", ")}`, advice);
   }
-  if (/\.onnx$/i.test(command.files[1] ?? "") && command.output === undefined) {
-    throw usageError("the second file name is for the weights", `Write -o ${command.files[1]}.`);
+  if (/\.onnx$/i.test(files[1] ?? "") && output === undefined) {
+    throw usageError("the second file name is for the weights", `Write -o ${files[1]}.`);
   }
-  if ([...command.files, command.output].includes("")) throw usageError("a file name is empty");
-  return command;
+  if ([...files, output].includes("")) throw usageError("a file name is empty");
+  if (output === "-") throw usageError("-o takes a file's name, and - is not standard output here");
 }
 
 /**

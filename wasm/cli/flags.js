@@ -132,7 +132,8 @@ function longName(written) {
  */
 function takeValue(written, kind, attached, rest) {
   if (kind === "switch") {
-    if (attached !== undefined) throw usageError(`${written} takes no value`);
+    const hasValue = attached !== undefined || /^(true|false)$/i.test(rest[0] ?? "");
+    if (hasValue) throw usageError(`${written} takes no value`, "Write it alone, or leave it out.");
     return "true";
   }
   const hasNext = rest.length > 0 && !/^-(-|[a-z])/i.test(rest[0]);
