@@ -3,7 +3,7 @@ import { buildFuzzers, buildNative, buildTypes, buildWasm, buildWeb } from "./li
 
 const usage = `Usage: npm run build -- [target...] [--debug]
 
-  wasm     dist/p2o.wasm; with --debug it links faster and keeps function names
+  wasm     dist/p2o.wasm and dist/cli.cjs; with --debug it links faster and keeps function names
   types    dist/types, and dist/yaml.js for browsers
   web      dist/web
   native   build/native: the C library, examples and unit tests, under ASan and UBSan

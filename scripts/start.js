@@ -1,11 +1,19 @@
 // `npm start` converts the bundled example; `npm start -- <arguments>` runs the command on yours.
 import { join, relative } from "node:path";
+import { OPTION_FLAGS } from "../wasm/cli/flags.js";
 import { ensurePackages } from "./lib/packages.js";
-import { root, run, say, userFolder } from "./lib/process.js";
-import { buildWasm } from "./lib/targets.js";
+import { root, run, say, stop, userFolder } from "./lib/process.js";
+import { buildModule } from "./lib/targets.js";
 
+// Without the `--`, npm keeps each flag as a setting of its own, and drops a leading "no-".
+const swallowed = [...Object.keys(OPTION_FLAGS), "output", "inspect"].find(
+  (flag) => `npm_config_${flag.replace(/^no-/, "").replaceAll("-", "_")}` in process.env,
+);
+if (swallowed) stop(`npm took --${swallowed} for itself. Write: npm start -- <arguments>`, 2);
+
+// The command runs from its sources, since bundling it would install all the development packages.
 ensurePackages({ dev: false });
-await buildWasm();
+await buildModule();
 
 const command = [process.execPath, join(root, "wasm", "cli.js")];
 const words = process.argv.slice(2);

@@ -74,7 +74,13 @@ function rejectUndefinedSymbols(module) {
 }
 
 /** dist/p2o.wasm, and the command that runs it. @param {BuildOptions} [options] */
-export async function buildWasm({ debug = false } = {}) {
+export async function buildWasm(options) {
+  await buildModule(options);
+  await buildCommand();
+}
+
+/** dist/p2o.wasm alone, which needs no npm package. @param {BuildOptions} [options] */
+export async function buildModule({ debug = false } = {}) {
   ensureTools(...wasmTools);
   const type = `-DCMAKE_BUILD_TYPE=${debug ? "Debug" : "MinSizeRel"}`;
   const folder = await configure(debug ? "wasm-debug" : "wasm", ["emcmake", "cmake", type]);
@@ -88,7 +94,6 @@ export async function buildWasm({ debug = false } = {}) {
   fs.writeFileSync(staged, module);
   fs.mkdirSync(join(root, "dist"), { recursive: true });
   fs.renameSync(staged, join(root, "dist", "p2o.wasm"));
-  await buildCommand();
 }
 
 /** @param {import("esbuild").BuildOptions} options */
