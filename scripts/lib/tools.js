@@ -20,6 +20,9 @@ const succeeds = (command, input) => attempt(command, { stdio: "pipe", input }).
 const clangLinksSanitizers = () =>
   succeeds(["clang", "-fsanitize=address", "-xc", "-", "-o", "/dev/null"], "int main(void){}");
 
+export const chromiumPath = () =>
+  ["chromium", "chromium-browser", "google-chrome"].map(which).find(Boolean);
+
 /** @satisfies {Record<string, Tool>} */
 const tools = {
   emcc: {
@@ -68,7 +71,7 @@ const tools = {
     otherwise: 'brew install llvm && export PATH="$(brew --prefix llvm)/bin:$PATH"',
   },
   chromium: {
-    present: onPath("chromium", "chromium-browser", "google-chrome"),
+    present: () => Boolean(chromiumPath()),
     apt: "chromium",
     dnf: "chromium",
     pacman: "chromium",

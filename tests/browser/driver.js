@@ -1,9 +1,9 @@
 /** Drives Chromium as a visitor would. */
 import { resolve } from "node:path";
-import { which } from "../../scripts/lib/process.js";
+import { chromiumPath } from "../../scripts/lib/tools.js";
 
 export const launchOptions = {
-  executablePath: which("chromium"),
+  executablePath: chromiumPath(),
   args: ["--disable-gpu", "--disable-quic"],
 };
 

@@ -65,6 +65,14 @@ test("installs through sudo where that is allowed", (t) => {
   assert.match(calls, /^sudo .*apt-get install .*emscripten/m);
 });
 
+test("the browser tests start the Chromium that set-up accepts", (t) => {
+  const driver = JSON.stringify(new URL("../browser/driver.js", import.meta.url));
+  const code = `ensureTools("chromium");
+    console.error((await import(${driver})).launchOptions.executablePath);`;
+  const { stderr, folder } = onMachine(t, { programs: ["google-chrome"] }, code);
+  assert.equal(stderr, `${join(folder, "google-chrome")}\n`);
+});
+
 test("refuses a download with the wrong hash, and caches none of it", (t) => {
   const code = 'globalThis.fetch = async () => new Response("a login page"); await ensureSources()';
   const { status, stderr, folder } = onMachine(t, {}, code);
