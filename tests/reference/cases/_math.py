@@ -14,17 +14,6 @@ def doubles(*values: float) -> np.ndarray:
     return np.array(values, "float64")
 
 
-def renamed(old: str, new: str) -> Callable[[Any], None]:
-    """An edit that gives a legacy operator another of its names."""
-
-    def edit(program: Any) -> None:
-        for op in program.blocks[0].ops:
-            if op.type == old:
-                op.type = new
-
-    return edit
-
-
 def written_by(version: int) -> Callable[[Any], None]:
     """An edit that stamps a legacy program with another release."""
 

@@ -1,6 +1,5 @@
 """What the tables of the neural network family share."""
 
-from collections.abc import Callable
 from typing import Any
 
 from table import case
@@ -18,24 +17,3 @@ def call(name: str, function: str, tensors: dict[str, Any], /, **arguments: Any)
         return list(result) if isinstance(result, tuple) else result
 
     case(f"{function}/{name}", build, **tensors, **settings)
-
-
-def pir_operators(program: Any) -> list[Any]:
-    """The top-level operators of a PIR file."""
-    return program["program"]["regions"][0]["blocks"][0]["ops"]
-
-
-def renamed(old: str, new: str) -> Callable[[Any], None]:
-    """An edit that gives an operator of either dialect another type."""
-
-    def edit(program: Any) -> None:
-        if isinstance(program, dict):
-            for operator in pir_operators(program):
-                if operator["#"].rstrip("_") == f"1.{old}":
-                    operator["#"] = f"1.{new}_"
-            return
-        for operator in program.blocks[0].ops:
-            if operator.type == old:
-                operator.type = new
-
-    return edit

@@ -1,7 +1,8 @@
 """Arithmetic, comparisons, logic and selection."""
 
 import numpy as np
-from cases._math import BIG, INF, NAN, doubles, renamed, written_by
+from cases._edits import renamed
+from cases._math import BIG, INF, NAN, doubles, written_by
 from table import T, V, case, const, legacy, pir, weight
 
 import paddle

@@ -1,7 +1,8 @@
 """Constants, ranges and random numbers."""
 
 import numpy as np
-from cases._math import INF, NAN, doubles, renamed
+from cases._edits import renamed
+from cases._math import INF, NAN, doubles
 from table import T, V, append, case, legacy, pir
 
 import paddle

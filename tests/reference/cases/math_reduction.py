@@ -1,6 +1,7 @@
 """Reductions, norms, positions of extremes and running totals."""
 
-from cases._math import BIG, INF, NAN, renamed
+from cases._edits import renamed
+from cases._math import BIG, INF, NAN
 from table import T, V, case, legacy, pir
 
 import paddle

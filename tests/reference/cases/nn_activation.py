@@ -2,7 +2,8 @@
 
 import copy
 
-from cases._nn import call, pir_operators
+from cases._edits import pir_operators
+from cases._nn import call
 from table import T, V, case, legacy, pir, weight
 
 import paddle

@@ -1,7 +1,8 @@
 """Normalizations."""
 
 import paddle.nn.functional as F
-from cases._nn import call, renamed
+from cases._edits import renamed
+from cases._nn import call
 from table import T, V, append, case, legacy, pir, weight
 
 import paddle

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cases._nn import pir_operators
+from cases._edits import pir_operators
 from table import T, legacy, pir, weight
 
 import paddle
