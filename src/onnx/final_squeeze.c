@@ -40,11 +40,13 @@ void loosen_final_squeezes(Builder *b, Graph *graph, int opset)
         Value *x = cast(b, input_of(node, 0), output->dtype);
         Value *shape = shape_of(b, x);
         Value *stays = logical_not(b, equal(b, shape, int_vector(b, sizes)));
-        /* A 0 would copy the axis that used to be in its place, so it becomes -1. */
-        Value *is_empty = cast(b, logical_not(b, cast(b, shape, BOOL)), I64);
-        Value *left = emit(b, OP_Compress, VALUES(sub(b, shape, is_empty), stays), NO_ATTRS);
+        /* Before `allowzero`, a 0 copies the axis that was in its place, so it becomes -1. */
+        if (opset < 14)
+            shape = sub(b, shape, cast(b, logical_not(b, cast(b, shape, BOOL)), I64));
+        Value *left = emit(b, OP_Compress, VALUES(shape, stays), NO_ATTRS);
+        Attrs attrs = opset < 14 ? NO_ATTRS : ATTRS(attr_int("allowzero", 1));
         graph->outputs.v[i] =
-            emit_typed(b, OP_Reshape, VALUES(x, left), NO_ATTRS, x->dtype, dims_of(output));
+            emit_typed(b, OP_Reshape, VALUES(x, left), attrs, x->dtype, dims_of(output));
         has_changed = true;
     }
     b->ctx->origin = NULL;

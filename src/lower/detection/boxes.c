@@ -60,6 +60,14 @@ Value *clip_to_image(Builder *b, Value *boxes, Value *image, int end)
     return with_number(b, OP_Max, minimum(b, boxes, last), 0);
 }
 
+Value *clip_to_original_image(Builder *b, Value *boxes, Value *info)
+{
+    Values parts = split(b, info, -1, VECTOR(b, 2, 1));
+    /* Paddle rounds halves up, where ONNX's Round goes to the even number. */
+    Value *image = unary(b, OP_Floor, plus(b, divide(b, parts.v[0], parts.v[1]), 0.5));
+    return clip_to_image(b, boxes, cast(b, image, boxes->dtype), 1);
+}
+
 Value *area_of(Builder *b, Value *boxes, int end)
 {
     Corners corners = corners_of(b, boxes);

@@ -28,6 +28,8 @@ Corners corners_around(Builder *b, Extent extent, int end);
 Value *apply_deltas(Builder *b, Value *priors, Value *deltas, int end, double max_growth);
 /* `image` starts with height and width along its last axis. */
 Value *clip_to_image(Builder *b, Value *boxes, Value *image, int end);
+/* `info` has the height, the width and the scale of a resized image along its last axis. */
+Value *clip_to_original_image(Builder *b, Value *boxes, Value *info);
 /* Keeps a last axis of 1. A flipped box has no area. */
 Value *area_of(Builder *b, Value *boxes, int end);
 

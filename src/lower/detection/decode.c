@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "ir/formulas.h"
+#include "ir/indexing.h"
 #include "lower/detection/boxes.h"
 #include "lower/detection/rows.h"
 
@@ -119,11 +120,57 @@ static void lower_box_clip(Builder *b, const Op *op)
                "index of their first axis");
         info = unsqueeze(b, info, ints_range(b->ctx, 1, boxes->rank - 1));
     }
-    Values parts = split(b, info, -1, VECTOR(b, 2, 1));
-    /* Paddle rounds halves up, where ONNX's Round goes to the even number. */
-    Value *image = unary(b, OP_Floor, plus(b, divide(b, parts.v[0], parts.v[1]), 0.5));
-    Value *clipped = clip_to_image(b, boxes, cast(b, image, boxes->dtype), 1);
-    result(b, op, 0, reshape(b, clipped, shape_of(b, boxes)));
+    result(b, op, 0, reshape(b, clip_to_original_image(b, boxes, info), shape_of(b, boxes)));
+}
+
+/* A box for each class, and that of the best class but the background. Where no score is above -1,
+ * the prior stays. */
+static void lower_decode_and_assign(Builder *b, const Op *op)
+{
+    Value *priors = unsqueeze(b, arg_boxes(b, op, "prior_box", 2), INTS(1));
+    Value *scores = of_rank(b, arg(b, op, "box_score"), 2);
+    Value *targets = arg(b, op, "target_box");
+    Value *variance = slice_axis(b, as_vector(b, arg(b, op, "prior_box_var")), 0, 0, 4);
+    Value *deltas = reshape_exactly(b, targets, SHAPE(b, shape_of(b, scores), int_scalar(b, 4)));
+    Value *boxes =
+        apply_deltas(b, priors, mul(b, deltas, variance), 1, arg_float(b, op, "box_clip", 4.135F));
+    result(b, op, 0, merge_axes(b, boxes, 1, 3));
+
+    Value *rivals =
+        pad_axis(b, slice_axis(b, scores, 1, 1, INT64_MAX), 1, 1, 0, scalar_like(b, scores, -1));
+    Value *best = unsqueeze(b, arg_extreme(b, OP_ArgMax, rivals, 1, true), INTS(2));
+    Value *choices = concat(b, VALUES(priors, slice_axis(b, boxes, 1, 1, INT64_MAX)), 1);
+    Value *chosen = gather_elements(b, choices, expand(b, best, VECTOR(b, 1, 1, 4)), 1);
+    result(b, op, 1, squeeze(b, chosen, INTS(1)));
+}
+
+/* EAST's offsets, in pairs of x and y, as places in an image four times the map's size. */
+static void lower_polygon_box_transform(Builder *b, const Op *op)
+{
+    Value *x = of_rank(b, arg(b, op, "input"), 4);
+    Value *corners = move_axis(b, times(b, cells_of(b, x, x->dtype), 4), 2, 0);
+    Value *repeats = SHAPE(b, over(b, size_of(b, x, 1), 2), VECTOR(b, 1, 1));
+    result(b, op, 0, sub(b, tile(b, corners, repeats), x));
+}
+
+static Value *area_between(Builder *b, Value *low, Value *high, int end, bool may_be_negative)
+{
+    Value *size = plus(b, sub(b, high, low), end);
+    size = may_be_negative ? size : unary(b, OP_Relu, size);
+    return mul(b, pick(b, size, -1, 0), pick(b, size, -1, 1));
+}
+
+/* Unlike the overlap in NMS, this takes the area of a flipped box as it comes. */
+static void lower_iou_similarity(Builder *b, const Op *op)
+{
+    int end = !arg_bool(b, op, "box_normalized", true);
+    Corners x = corners_of(b, unsqueeze(b, arg_boxes(b, op, "x", 2), INTS(1)));
+    Corners y = corners_of(b, arg_boxes(b, op, "y", 2));
+    Value *shared =
+        area_between(b, maximum(b, x.low, y.low), minimum(b, x.high, y.high), end, false);
+    Value *both = add(b, area_between(b, x.low, x.high, end, true),
+                      area_between(b, y.low, y.high, end, true));
+    result(b, op, 0, divide(b, shared, plus(b, sub(b, both, shared), 1e-10)));
 }
 
 const Lowering decode_lowerings[] = {
@@ -133,5 +180,10 @@ const Lowering decode_lowerings[] = {
      .legacy = "box_coder() OutputBox", .needs_float32 = true},
     {lower_box_clip, .pir = "box_clip(input, im_info)", .legacy = "box_clip() Output",
      .needs_float32 = true},
+    {lower_decode_and_assign, .legacy = "box_decoder_and_assign() DecodeBox OutputAssignBox",
+     .needs_float32 = true},
+    {lower_polygon_box_transform, .legacy = "polygon_box_transform() Output",
+     .needs_float32 = true},
+    {lower_iou_similarity, .legacy = "iou_similarity(x, y)", .needs_float32 = true},
     {0},
 };

@@ -135,6 +135,59 @@ static void lower_matrix_nms(Builder *b, const Op *op)
     give_detections(b, op, reordered(b, all, best), batch, IMAGE, BOX);
 }
 
+/* Each level gives its best pairs of anchor and class, whose boxes go back to the image's scale. */
+static Candidates retinanet_candidates(Builder *b, const Op *op)
+{
+    Values deltas = arg_list(b, op, "bboxes");
+    Values scores = arg_list(b, op, "scores");
+    Values anchors = arg_list(b, op, "anchors");
+    REQUIRE(b, scores.n && deltas.n == scores.n && anchors.n == scores.n,
+            "it needs boxes, scores and anchors for each level");
+    double threshold = arg_float(b, op, "score_threshold", 0);
+    Candidates all = {.end = 1, .floor = fmin(threshold, 0), .limit = -1};
+    Values boxes = {0};
+    Values lanes = {0};
+    for (int i = 0; i < scores.n; i++) {
+        Value *classes = size_of(b, of_rank(b, scores.v[i], 3), 2);
+        Value *pairs = reshape_to(b, scores.v[i], INTS(0, -1));
+        Value *count = at_most(b, size_of(b, pairs, 1), arg_int(b, op, "nms_top_k", -1));
+        Values best = top_k(b, pairs, count, 1, true);
+        Value *anchor = divide(b, best.v[1], classes);
+        Value *rows = expand(b, unsqueeze(b, anchor, INTS(2)), VECTOR(b, 1, 1, 4));
+        PUSH(b->ctx, boxes,
+             apply_deltas(b, gather(b, anchors.v[i], anchor, 0),
+                          gather_elements(b, deltas.v[i], rows, 1), 1, INFINITY));
+
+        Value *score = unsqueeze(b, best.v[0], INTS(1));
+        Value *class = unsqueeze(b, sub(b, best.v[1], mul(b, anchor, classes)), INTS(1));
+        Value *is_own = equal(b, class, along_axis(b, iota(b, classes), 1, 3));
+        Value *passes = is_above(b, score, i == scores.n - 1 ? 0 : threshold);
+        PUSH(b->ctx, lanes,
+             where(b, logical_and(b, is_own, passes), score, scalar_like(b, score, all.floor)));
+    }
+    Value *info = unsqueeze(b, of_rank(b, arg(b, op, "im_info"), 2), INTS(1));
+    Value *unscaled = divide(b, concat(b, boxes, 1), slice_axis(b, info, 2, 2, 3));
+    all.boxes = clip_to_original_image(b, unscaled, info);
+    all.scores = concat(b, lanes, 2);
+    return all;
+}
+
+/* An image's rows go by score, and classes count from 1. */
+static void lower_retinanet_output(Builder *b, const Op *op)
+{
+    int64_t keep = arg_int(b, op, "keep_top_k", -1);
+    Greedy greedy = {retinanet_candidates(b, op), arg_float(b, op, "nms_threshold", 0.3F),
+                     arg_float(b, op, "nms_eta", 1), keep};
+    Candidates all = greedy.candidates;
+    Selection found = survivors_of(b, &greedy);
+    found =
+        reordered(b, found, best_per_image(b, found, size_of(b, all.scores, 0), keep, all.floor));
+    Value *class = plus(b, slice_axis(b, found.places, 1, CLASS, CLASS + 1), 1);
+    Values columns = VALUES(cast(b, class, all.boxes->dtype), unsqueeze(b, found.scores, INTS(1)),
+                            boxes_at(b, all.boxes, found.places));
+    result(b, op, OUT, concat(b, columns, 1));
+}
+
 /* The boxes come best first. This operator's overlap is ONNX's, unlike that of the others. */
 static void lower_nms(Builder *b, const Op *op)
 {
@@ -156,6 +209,7 @@ const Lowering nms_lowerings[] = {
      .needs_float32 = true},
     {lower_matrix_nms, .pir = "matrix_nms(bboxes, scores)",
      .legacy = "matrix_nms() Out Index RoisNum", .needs_float32 = true},
+    {lower_retinanet_output, .legacy = "retinanet_detection_output()", .needs_float32 = true},
     {lower_nms, .pir = "nms(x)", .legacy = "nms(x=Boxes, threshold=iou_threshold) KeepBoxesIdxs",
      .needs_float32 = true},
     {0},

@@ -86,6 +86,29 @@ static void lower_multiplex(Builder *b, const Op *op)
     result(b, op, 0, gather(b, merge_axes(b, all, 0, 2), rows, 0));
 }
 
+/* The first two columns count views and clicks, and become their logarithms or are dropped. */
+static void lower_cvm(Builder *b, const Op *op)
+{
+    Value *x = of_rank(b, arg(b, op, "x"), 2);
+    Value *y = slice_axis(b, x, 1, 2, INT64_MAX);
+    if (arg_bool(b, op, "use_cvm", true)) {
+        Value *logs = unary(b, OP_Log, plus(b, slice_axis(b, x, 1, 0, 2), 1));
+        Value *views = slice_axis(b, logs, 1, 0, 1);
+        y = concat(b, VALUES(views, sub(b, slice_axis(b, logs, 1, 1, 2), views), y), 1);
+    }
+    result(b, op, 0, y);
+}
+
+static void lower_multi_dot(Builder *b, const Op *op)
+{
+    Values factors = arg_list(b, op, "x");
+    REQUIRE(b, factors.n, "it has no operands");
+    Value *product = factors.v[0];
+    for (int i = 1; i < factors.n; i++)
+        product = matmul(b, product, factors.v[i]);
+    result(b, op, 0, product);
+}
+
 const Lowering layer_lowerings[] = {
     {lower_spectral_norm, "spectral_norm(weight, u, v)"},
     {lower_bilinear, .pir = "bilinear(x, y, weight, bias)", .legacy = "bilinear_tensor_product()"},
@@ -95,5 +118,7 @@ const Lowering layer_lowerings[] = {
     {lower_label_smooth, "label_smooth(x, prior_dist)"},
     {lower_multiplex, .pir = "multiplex(inputs, index)",
      .legacy = "multiplex(inputs=X, index=Ids)"},
+    {lower_cvm, .pir = "cvm(x, cvm)", .legacy = "cvm(x) Y", .ignore = "cvm CVM"},
+    {lower_multi_dot, "multi_dot(x)"},
     {0},
 };

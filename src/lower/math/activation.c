@@ -91,6 +91,12 @@ static void lower_softplus(Builder *b, const Op *op)
     result(b, op, 0, softplus(b, arg(b, op, "x"), beta, arg_float(b, op, "threshold", 20)));
 }
 
+static void lower_soft_relu(Builder *b, const Op *op)
+{
+    double bound = arg_float(b, op, "threshold", 40);
+    result(b, op, 0, unary(b, OP_Softplus, clamped(b, arg(b, op, "x"), -bound, bound)));
+}
+
 static void lower_mish(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
@@ -161,6 +167,7 @@ const Lowering activation_lowerings[] = {
     {lower_hardtanh, .pir = "hardtanh(x)", .legacy = "brelu(x)"},
     {lower_swish, "swish|silu(x)"},
     {lower_softplus, "softplus(x)"},
+    {lower_soft_relu, .legacy = "soft_relu(x)"},
     {lower_mish, "mish(x, lambda=lambda|threshold)"},
     {lower_logsigmoid, "logsigmoid(x)"},
     {lower_stanh, "stanh(x)"},

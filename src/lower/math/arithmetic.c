@@ -206,6 +206,7 @@ static void lower_lerp(Builder *b, const Op *op)
 const Lowering arithmetic_lowerings[] = {
     ELEMENTWISE(lower_binary, "add", "add", OP_Add),
     ELEMENTWISE(lower_binary, "subtract", "sub", OP_Sub),
+    {lower_binary, .legacy = "minus(x, y)", .variant = OP_Sub},
     ELEMENTWISE(lower_binary, "multiply", "mul", OP_Mul),
     ELEMENTWISE(lower_binary, "divide", "div", OP_Div),
     ELEMENTWISE(lower_extreme, "maximum", "max", OP_Max),

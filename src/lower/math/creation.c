@@ -70,10 +70,8 @@ static void lower_arange(Builder *b, const Op *op)
 }
 
 /* The second half is measured back from the end, which is thus met exactly. */
-static void lower_linspace(Builder *b, const Op *op)
+static Value *evenly_spaced(Builder *b, const Op *op, DType dtype, DType wide)
 {
-    DType dtype = arg_dtype(b, op, "dtype", arg(b, op, "start")->dtype);
-    DType wide = dtype == F64 || !is_float(dtype) ? F64 : F32;
     Value *start = cast(b, arg_scalar(b, op, "start", dtype, 0), wide);
     Value *stop = cast(b, arg_scalar(b, op, "stop", dtype, 0), wide);
     Value *count = arg_scalar(b, op, "num", I64, 0);
@@ -83,7 +81,21 @@ static void lower_linspace(Builder *b, const Op *op)
     Value *is_early = less(b, plus(b, index, 0.25), times(b, gaps, 0.5));
     Value *from_start = add(b, mul(b, index, step), start);
     Value *from_stop = sub(b, stop, mul(b, sub(b, gaps, index), step));
-    result(b, op, 0, cast(b, where(b, is_early, from_start, from_stop), dtype));
+    return where(b, is_early, from_start, from_stop);
+}
+
+static void lower_linspace(Builder *b, const Op *op)
+{
+    DType dtype = arg_dtype(b, op, "dtype", arg(b, op, "start")->dtype);
+    DType wide = dtype == F64 || !is_float(dtype) ? F64 : F32;
+    result(b, op, 0, cast(b, evenly_spaced(b, op, dtype, wide), dtype));
+}
+
+static void lower_logspace(Builder *b, const Op *op)
+{
+    DType dtype = arg_dtype(b, op, "dtype", arg(b, op, "start")->dtype);
+    Value *base = cast(b, arg_scalar(b, op, "base", dtype, 10), F64);
+    result(b, op, 0, cast(b, binary(b, OP_Pow, base, evenly_spaced(b, op, dtype, F64)), dtype));
 }
 
 static void lower_eye(Builder *b, const Op *op)
@@ -102,8 +114,8 @@ const Lowering creation_lowerings[] = {
     {lower_full, .pir = "empty(shape)"},
     {lower_full, .pir = "full_batch_size_like(input)",
      .legacy = "fill_constant_batch_size_like(input, value=str_value|value)"},
-    {lower_full_like, .pir = "full_like|empty_like(x, value)",
-     .legacy = "fill_any_like|fill_zeros_like(x)"},
+    {lower_full_like, .pir = "full_like|empty_like|fill(x, value)",
+     .legacy = "fill_any_like|fill_zeros_like|fill_zeros_like2|fill_any(x)"},
     {lower_full_int_array, .pir = "full_int_array()"},
     {lower_assign_value, .pir = "assign_value|assign_value_(output)",
      .legacy = "assign_value(values=values|fp32_values|fp64_values|int32_values|int64_values|"
@@ -111,6 +123,7 @@ const Lowering creation_lowerings[] = {
      .ignore = "output"},
     {lower_arange, .pir = "arange(start, end, step)", .legacy = "range(start, end, step)"},
     {lower_linspace, "linspace(start, stop, num)"},
+    {lower_logspace, "logspace(start, stop, num, base)"},
     {lower_eye, "eye(num_rows, num_columns)"},
     {0},
 };

@@ -147,6 +147,7 @@ const Lowering unary_lowerings[] = {
     {lower_logit, "logit(x)"},
     {lower_whole_number, "ceil(x)", .variant = OP_Ceil},
     {lower_whole_number, "floor(x)", .variant = OP_Floor},
+    {lower_whole_number, .pir = "rint(x)", .variant = OP_Round},
     {lower_whole_number, "trunc(x)"},
     {lower_round, "round(x)"},
     {lower_cast, .pir = "cast(x)", .legacy = "cast(dtype=out_dtype)", .ignore = "in_dtype"},

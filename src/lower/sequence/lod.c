@@ -86,6 +86,55 @@ static void lower_sequence_conv(Builder *b, const Op *op)
            matmul(b, merge_axes(b, gather(b, padded, rows, 0), 1, 3), arg(b, op, "filter")));
 }
 
+/* Each row adds up itself and those after it, column by column. It also takes a padded batch. */
+static void lower_row_conv(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    x = x->rank == 3 ? x : of_rank(b, arg_sequence(b, op, "x"), 2);
+    Value *filter = of_rank(b, arg(b, op, "filter"), 2);
+    int64_t length = static_dim(b, filter, 0);
+    Value *rows =
+        add(b, unsqueeze(b, iota(b, size_of(b, x, -2)), INTS(1)), iota(b, int_scalar(b, length)));
+    Value *contexts = gather(b, pad_axis(b, x, -2, 0, length, NULL), rows, -2);
+    result(b, op, 0, reduce(b, OP_ReduceSum, mul(b, contexts, filter), INTS(-2), false));
+}
+
+/* The first half of the columns gets sines of the row's number, and the second half cosines. */
+static void lower_add_position_encoding(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    x = x->rank == 3 ? x : of_rank(b, arg_sequence(b, op, "x"), 2);
+    int64_t half = static_dim(b, x, -1) / 2;
+    Value *columns = cast(b, iota(b, int_scalar(b, half)), F64);
+    Value *exponents = half > 1 ? over(b, columns, (double)(half - 1)) : plus(b, columns, 1);
+    Value *periods = unary(b, OP_Exp, times(b, exponents, 9.210340371976184)); /* log(10,000) */
+    Value *rows = unsqueeze(b, cast(b, iota(b, size_of(b, x, -2)), F64), INTS(1));
+    Value *angles = divide(b, rows, periods);
+    Value *waves = concat(b, VALUES(unary(b, OP_Sin, angles), unary(b, OP_Cos, angles)), 1);
+    Value *encoding = cast(b, times(b, waves, arg_float(b, op, "beta", 1)), x->dtype);
+    result(b, op, 0, add(b, times(b, x, arg_float(b, op, "alpha", 1)), encoding));
+}
+
+static void lower_sequence_concat(Builder *b, const Op *op)
+{
+    take_one_sequence(b, op, "x");
+    result(b, op, 0, concat(b, arg_list(b, op, "x"), 0));
+}
+
+static void lower_sequence_reshape(Builder *b, const Op *op)
+{
+    int64_t width = arg_int(b, op, "new_dim", 0);
+    REQUIRE(b, width > 0, "new_dim is not positive");
+    result(b, op, 0, reshape_to(b, arg_sequence(b, op, "x"), INTS(-1, width)));
+}
+
+static void lower_sequence_slice(Builder *b, const Op *op)
+{
+    Value *start = arg_scalar(b, op, "offset", I64, 0);
+    Value *end = add(b, start, arg_scalar(b, op, "length", I64, 0));
+    result(b, op, 0, slice_between(b, arg_sequence(b, op, "x"), 0, start, end));
+}
+
 static void lower_sequence_reverse(Builder *b, const Op *op)
 {
     result(b, op, 0, reversed_rows(b, arg_sequence(b, op, "x")));
@@ -141,6 +190,11 @@ const Lowering lod_lowerings[] = {
      .ignore = "ref_level"},
     {lower_sequence_pool, .legacy = "sequence_pool(x) Out MaxIndex"},
     {lower_sequence_conv, .legacy = "sequence_conv(x, padding_data, filter)"},
+    {lower_row_conv, .legacy = "row_conv(x, filter)"},
+    {lower_add_position_encoding, "add_position_encoding(x)"},
+    {lower_sequence_concat, .legacy = "sequence_concat(x)"},
+    {lower_sequence_reshape, .legacy = "sequence_reshape(x)"},
+    {lower_sequence_slice, .legacy = "sequence_slice(x, offset, length)"},
     {lower_sequence_reverse, .legacy = "sequence_reverse(x) Y"},
     {lower_sequence_softmax, .legacy = "sequence_softmax(x)", .ignore = "data_format"},
     {lower_sequence_pad, .legacy = "sequence_pad(x, pad_value) Out Length"},

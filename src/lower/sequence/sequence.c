@@ -1,13 +1,18 @@
 #include "lower/sequence/sequence.h"
 
-Value *arg_sequence(Builder *b, const Op *op, const char *name)
+void take_one_sequence(Builder *b, const Op *op, const char *name)
 {
-    Value *x = arg(b, op, name);
     const Var *var = arg_var(b, op, name);
     if (var && var->lod_level > 1)
         REFUSE(b, "sequences of sequences need a LoD, and ONNX has none");
-    REQUIRE(b, x->rank > 0, "a sequence needs an axis");
     notify(b->ctx, CODE_ONE_SEQUENCE, "ONNX has no LoD, so all rows are taken as one sequence");
+}
+
+Value *arg_sequence(Builder *b, const Op *op, const char *name)
+{
+    Value *x = arg(b, op, name);
+    REQUIRE(b, x->rank > 0, "a sequence needs an axis");
+    take_one_sequence(b, op, name);
     return x;
 }
 

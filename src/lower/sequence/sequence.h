@@ -8,6 +8,7 @@
 /* A LoD tensor, which Paddle 1.x cuts into sequences. All its rows are taken as one, with a notice.
  */
 Value *arg_sequence(Builder *b, const Op *op, const char *name);
+void take_one_sequence(Builder *b, const Op *op, const char *name); /* the notice alone */
 /* Whether each of `count` steps, on a new last axis, comes before the length. */
 Value *within_lengths(Builder *b, Value *lengths, Value *count);
 Value *reversed_rows(Builder *b, Value *x);

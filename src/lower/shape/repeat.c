@@ -26,6 +26,14 @@ static void lower_tile(Builder *b, const Op *op)
     result(b, op, 0, rank ? tile(b, with_rank(b, x, rank), repeats) : x);
 }
 
+/* In Paddle 1.x, each size of the target may be any multiple of the tensor's. */
+static void lower_tile_as(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    Value *target = of_rank(b, arg(b, op, "target_tensor"), x->rank);
+    result(b, op, 0, tile(b, x, divide(b, shape_of(b, target), shape_of(b, x))));
+}
+
 static void lower_meshgrid(Builder *b, const Op *op)
 {
     Values inputs = arg_list(b, op, "x");
@@ -108,6 +116,7 @@ const Lowering repeat_lowerings[] = {
     {lower_tile, .pir = "tile(x, repeats)",
      .legacy = "tile(x, repeats=RepeatTimes|repeat_times_tensor|repeat_times)"},
     {lower_tile, .legacy = "expand(x, repeats=ExpandTimes|expand_times_tensor|expand_times)"},
+    {lower_tile_as, .legacy = "expand_as(x, target_tensor)"},
     {lower_meshgrid, .both = "meshgrid(x)"},
     {lower_repeat_interleave, .pir = "repeat_interleave(x)",
      .legacy = "repeat_interleave(x, repeats=RepeatsTensor|Repeats, axis=dim)",

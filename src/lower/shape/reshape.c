@@ -94,7 +94,8 @@ static void lower_transpose(Builder *b, const Op *op)
 }
 
 const Lowering reshape_lowerings[] = {
-    {lower_assign, .both = "assign|share_data|memcpy(x)", .ignore = "dst_place_type"},
+    {lower_assign, .both = "assign|share_data|memcpy|memcpy_d2h|memcpy_h2d(x)",
+     .ignore = "dst_place_type"},
     {lower_assign, .pir = "assign_out_(x, output)", .ignore = "output"},
     {lower_assign, .pir = "print(x)", .legacy = "print(x=In)",
      .ignore = "first_n message summarize print_tensor_name print_tensor_type print_tensor_shape "

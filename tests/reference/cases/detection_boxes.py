@@ -169,3 +169,27 @@ for dtype in ("float32", "float64"):
         offset=0.25,
         **ANCHORS,
     )
+
+for label, score, clip in [
+    ("plain", T([(5, 2), 3], between=(0, 1)), None),
+    ("unassigned", T([(5, 2), 3], between=(-3, 0)), 0.1),
+]:
+    legacy(
+        f"decode_and_assign/{label}",
+        "box_decoder_and_assign",
+        PriorBox=boxes((5,), (2,)),
+        PriorBoxVar=V([0.1, 0.1, 0.2, 0.2]),
+        TargetBox=T([(5, 2), 12]),
+        BoxScore=score,
+        box_clip=clip,
+        out=["DecodeBox", "OutputAssignBox"],
+    )
+legacy("polygon_box_transform", "polygon_box_transform", Input=T([-1, 4, (2, 1), (3, 5)]))
+for normalized in (True, False):
+    legacy(
+        f"iou_similarity/{normalized}",
+        "iou_similarity",
+        X=boxes((4,), (2,), span=9, sizes=(-2, 9)),
+        Y=boxes((5,), (3,), span=9),
+        box_normalized=normalized,
+    )

@@ -2,7 +2,7 @@
 
 import numpy as np
 from cases._boxes import ONE_IMAGE, both, boxes, counts, scores
-from table import T, V, case, legacy, pir
+from table import T, V, append, case, legacy, pir
 
 import paddle
 
@@ -229,4 +229,30 @@ case(
     lambda x, ranks: paddle.vision.ops.nms(x, 0.4, ranks),
     x=boxes((12,), (5,), span=8),
     ranks=scores((12,), (5,)),
+)
+
+LEVELS = {
+    "BBoxes": [T([(2, 1), 9, 4], between=(-0.4, 0.4)), T([(2, 1), 4, 4], between=(-0.4, 0.4))],
+    "Scores": [scores((2, 9, 3), (1, 9, 3)), scores((2, 4, 3), (1, 4, 3), seed=1)],
+    "Anchors": [boxes((9,), span=12), boxes((4,), span=8, sizes=(10, 18))],
+    "ImInfo": V([[30.0, 25.0, 2.0], [21.0, 24.0, 0.8]], [[24.0, 24.0, 1.0]]),
+}
+USUAL = {"score_threshold": 0.3, "nms_top_k": 99, "nms_threshold": 0.4, "nms_eta": 1.0}
+for label, changes in {
+    "plain": {},
+    "few_per_level": {"nms_top_k": 5},
+    "few_kept": {"keep_top_k": 4},
+    "last_level_only": {"score_threshold": 2.0},
+    "adaptive": {"nms_threshold": 0.8, "nms_eta": 0.8},
+}.items():
+    attributes = USUAL | {"keep_top_k": 99} | changes
+    legacy(f"retinanet/{label}", "retinanet_detection_output", **LEVELS, **attributes)
+# Paddle cannot fetch its empty result, but can tell its shape.
+case(
+    "retinanet/nothing",
+    lambda **slots: paddle.shape(
+        append("retinanet_detection_output", **slots, **USUAL, keep_top_k=9)
+    ),
+    **LEVELS | {"Scores": [T([(2, 1), size, 3], between=(-1, 0)) for size in (9, 4)]},
+    only="legacy",
 )

@@ -1,7 +1,8 @@
 """Scans, counts, small layers and losses."""
 
 import paddle.nn.functional as F
-from table import T, V, append, case, pir, weight
+from cases._nn import renamed
+from table import T, V, append, case, legacy, pir, weight
 
 import paddle
 
@@ -187,3 +188,63 @@ for name in ("var", "std"):
     pir(f"{name}/axis", name, T([-1, 3]), [1], False, True, 1.0, only="pir-3.3")
     pir(f"{name}/all", name, T([-1, 3]), [], True, False, 0.0, only="pir-3.3")
     pir(f"{name}/no_freedom", name, T([2, 3]), [-1], False, True, 4.0, only="pir-3.3")
+
+for use_cvm in (True, False):
+    counts = {"X": T([-1, 5], between=(0, 9)), "CVM": T([-1, 2])}
+    legacy(f"cvm/{use_cvm}", "cvm", **counts, use_cvm=use_cvm)
+    pir(f"cvm/{use_cvm}_pir", "cvm", *counts.values(), use_cvm)
+case(
+    "multi_dot/matrices", lambda x: paddle.linalg.multi_dot(x), x=[T([-1, 3]), T([3, 4]), T([4, 2])]
+)
+case("multi_dot/vectors", lambda x: paddle.linalg.multi_dot(x), x=[T([3]), T([3, 4]), T([4])])
+legacy("soft_relu/default", "soft_relu", X=V([-50.0, -3.0, 0.0, 2.0, 50.0]))
+legacy("soft_relu/narrow", "soft_relu", X=T([-1, 3]), threshold=1.0)
+legacy("minus", "minus", X=T([-1, 3]), Y=T([-1, 3]))
+pir("rint", "rint", V([-2.5, -0.5, 0.4, 0.5, 1.5, 2.6]))
+legacy("fill/zeros_like2", "fill_zeros_like2", X=T([-1, 2]), dtype=5)
+legacy("fill/any", "fill_any", X=T([-1, 2]), value=1.5)
+pir("fill/pir", "fill", T([-1, 2], "int64"), 7)
+for name in ("memcpy_d2h", "memcpy_h2d"):
+    case(
+        name,
+        lambda x: append("memcpy", X=x, dst_place_type=0),
+        x=T([-1, 2]),
+        only="legacy",
+        edit_after=renamed("memcpy", name),
+    )
+    pir(f"{name}/pir", name, T([-1, 2]), 0, computed_by=lambda x0: paddle.assign(x0))
+case("logspace/constant", lambda x: x * paddle.logspace(-1, 2, 4, 3.0), x=T([4]))
+case(
+    "logspace/run_time",
+    lambda stop, count: paddle.logspace(0.5, stop, count, 2.0, "float64"),
+    stop=V([3.0], [-2.0], dtype="float64"),
+    count=V([5], [1], dtype="int32"),
+)
+for label, offset, wrap in [
+    ("plain", 0, False),
+    ("above", 1, False),
+    ("below", -1, False),
+    ("wrapped", 0, True),
+    ("wrapped_below", -1, True),
+]:
+    x = T([(2, 3, 9), 3])
+    legacy(f"fill_diagonal/{label}", "fill_diagonal", X=x, value=7.0, offset=offset, wrap=wrap)
+    pir(f"fill_diagonal/{label}_pir", "fill_diagonal", x, 7.0, offset, wrap)
+legacy(
+    "fill_diagonal/cube",
+    "fill_diagonal",
+    X=T([2, 2, 2]),
+    refuses=("unsupported-argument", "matrix"),
+)
+for label, x, y, arguments in [
+    ("wide", T([2, 4]), T([2]), (1, 0, 1)),
+    ("tall", T([4, 3], "int64"), T([2], "int64"), (-2, 0, 1)),
+    ("batch", T([3, 2, 4]), T([2, 3]), (0, 0, 2)),
+    ("swapped", T([3, 2, 4]), T([2, 2]), (1, 2, 0)),
+]:
+    case(
+        f"diagonal_scatter/{label}",
+        lambda x, y, arguments=arguments: paddle.diagonal_scatter(x, y, *arguments),
+        x=x,
+        y=y,
+    )

@@ -3,11 +3,11 @@
 A fixed opset has ONNX Runtime's optimizer on, which some of these need in order to show.
 """
 
+import paddle.nn.functional as F
 from cases._math import written_by
 from table import T, V, case, weight
 
 import paddle
-import paddle.nn.functional as F
 
 OLD = {"options": {"opset": 9}}
 
@@ -54,4 +54,13 @@ case(
     x=T([4]),
     only="legacy-3.2",
     edit_after=written_by(2004002),
+)
+case(
+    "final_squeeze/two_empty_axes",
+    lambda x: x.squeeze(0),
+    x=T([(1, 2), (0, 2), (0, 3)]),
+    only="pir",
+    options={"opset": 14},
+    warns="run-time-limit",
+    any_rank=True,
 )

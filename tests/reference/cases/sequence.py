@@ -248,3 +248,19 @@ case(
     parents=T([(4, 1), -1, 3], "int32", (0, 2)),
     lowest=7,
 )
+
+for label, x, settings in (("rows", T([-1, 4], lod=True), ONE), ("batch", T([2, (1, 5), 4]), {})):
+    legacy(f"row_conv/{label}", "row_conv", X=x, Filter=weight(T([3, 4])), **settings)
+    legacy(f"position/{label}", "add_position_encoding", X=x, alpha=0.5, beta=2.0, **settings)
+legacy("position/narrow", "add_position_encoding", X=T([1, 3, 2]))
+pir("position/pir", "add_position_encoding", T([1, (40, 2), 6]), 2.0, 0.5)
+legacy("concat", "sequence_concat", X=[T([-1, 2], lod=True), T([(1, 4), 2], lod=True)], **ONE)
+legacy("reshape", "sequence_reshape", X=T([-1, 6], lod=True), new_dim=2, **ONE)
+legacy(
+    "slice",
+    "sequence_slice",
+    X=T([(5, 3), 2], lod=True),
+    Offset=V([[1]], [[0]]),
+    Length=V([[3]], [[2]]),
+    **ONE,
+)

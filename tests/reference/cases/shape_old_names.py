@@ -69,3 +69,11 @@ old(
     X=T([1, 1, 2, 2]),
     Paddings=V([1, 0, 0, 2], [0, 1, 1, 0], "int32"),
 )
+old(
+    "expand_as",
+    lambda X, target_tensor: X.tile([1, 2]) + 0 * target_tensor,
+    {},
+    X=T([1, 2]),
+    target_tensor=T([-1, 4]),
+)
+old("diag", lambda Diagonal: append("diag_v2", X=Diagonal), {}, Diagonal=T([-1]))

@@ -6,12 +6,14 @@ import { allOpsets, convertCase, replay } from "../../operators/replay.js";
 const honestRefusals = /^(unsupported-|needs-static-shape)/;
 const honestWarnings = ["precision-loss", "run-time-limit"];
 
-/** The conversion at the lowest opset from `least` on that is not too low. */
+/** The conversion at the lowest opset from `least` on that is not too low, simplified or not. */
 async function convertFrom(recorded, least) {
   let conversion;
   for (const opset of allOpsets.filter((each) => each >= least)) {
     conversion = await convertCase(recorded, { opset });
-    if (!conversion.diagnostics.some(({ code }) => code === "opset-too-low")) break;
+    conversion.plain = await convertCase(recorded, { opset, noOptimize: true });
+    const diagnostics = [...conversion.diagnostics, ...conversion.plain.diagnostics];
+    if (!diagnostics.some(({ code }) => code === "opset-too-low")) break;
   }
   return conversion;
 }
@@ -20,14 +22,13 @@ async function judge({ program, weights, runs, opset: least, isPir, expect }) {
   const model = Buffer.from(program, isPir ? "utf8" : "base64");
   const source = weights ? { model, weights: Buffer.from(weights, "base64") } : model;
   const recorded = { source, runs: runs.map(decodeRun), expect };
-  const { bytes, opset, diagnostics } = await convertFrom(recorded, least);
+  const { bytes, opset, diagnostics, plain } = await convertFrom(recorded, least);
   if (!bytes) {
     const errors = diagnostics.filter(({ severity }) => severity === "error");
     const isHonest = errors.every(({ code, operator }) => operator && honestRefusals.test(code));
     const detail = errors.map(({ code, operator, message }) => `${operator} [${code}] ${message}`);
     return { outcome: isHonest ? "refused" : "wrong", detail: detail.join("; ") };
   }
-  const plain = await convertCase(recorded, { opset, noOptimize: true });
   const codes = [...diagnostics, ...plain.diagnostics].map(({ code }) => code);
   const warns = honestWarnings.filter((code) => codes.includes(code));
   let models;
