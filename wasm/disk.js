@@ -226,7 +226,7 @@ export class NodePlatform {
 
   /** @param {Uint8Array[]} chunks */
   #append(chunks) {
-    const folder = process.env.TMPDIR ?? process.env.TEMP ?? "/tmp";
+    const folder = process.env.TMPDIR || process.env.TEMP || "/tmp";
     try {
       if (!this.#spill) {
         const location = temporaryPath(folder);

@@ -18,7 +18,7 @@ def renamed(old: str, new: str) -> Callable[[Any], None]:
                 if operator["#"].rstrip("_") == f"1.{old}":
                     operator["#"] = f"1.{new}_"
             return
-        for operator in program.blocks[0].ops:
+        for operator in (operator for block in program.blocks for operator in block.ops):
             if operator.type == old:
                 operator.type = new
 

@@ -1,5 +1,6 @@
 """Branches, loops and writes in place."""
 
+from cases._edits import renamed
 from paddle.static.nn import cond, while_loop
 from table import T, V, append, case, weight
 
@@ -287,20 +288,11 @@ def unless_empty(x, y):
 case("conditional_block/unless_empty", unless_empty, x=T([(0, 3)]), y=T([2]), only="legacy")
 
 
-def renaming(old, new):
-    def edit(program):
-        for operator in (operator for block in program.blocks for operator in block.ops):
-            if operator.type == old:
-                operator.type = new
-
-    return edit
-
-
 case(
     "conditional_block/infer",
     lambda x: cond(is_positive(x), lambda: x * 2, lambda: x - 3),
     x=EITHER,
-    edit=renaming("conditional_block", "conditional_block_infer"),
+    edit=renamed("conditional_block", "conditional_block_infer"),
     only="legacy",
 )
 
@@ -363,7 +355,7 @@ for reverse in (False, True):
         y=T([(3, 1), (2, 3), 1]),
         first=T([(2, 3), 2]),
         w=weight(T([2, 2])),
-        edit_after=renaming("assign", "rnn_memory_helper"),
+        edit_after=renamed("assign", "rnn_memory_helper"),
         only="legacy",
         nodes={"Loop": 1},
     )

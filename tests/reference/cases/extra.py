@@ -1,7 +1,7 @@
 """Scans, counts, small layers and losses."""
 
 import paddle.nn.functional as F
-from cases._nn import renamed
+from cases._edits import renamed
 from table import T, V, append, case, legacy, pir, weight
 
 import paddle

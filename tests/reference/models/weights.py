@@ -48,6 +48,9 @@ def initial_values(weight: Variable) -> np.ndarray:
         values = 0.25 + 0.05 * noise
     elif operators & set(EMBEDDINGS):
         values = _smoothed(noise) if shape[0] >= _LONG_TABLE else noise
+    elif len(shape) == 1 and operators & {"matmul", "matmul_v2"}:
+        # The bins of a detector's distances. Negative ones would turn its boxes inside out.
+        values = np.arange(shape[0])
     elif sum(size > 1 for size in shape) < 2:
         values = 0.1 * noise
     else:
