@@ -17,7 +17,7 @@ from models.reference import Reference, Run
 
 _SEEDS = 8
 _FADING = 0.85
-_WIDEST_LOGIT_SPREAD = 1.5
+_WIDEST_LOGIT_SPREAD = 1.25
 _LEAST_RESPONSE = 3 * BOUND
 # Noise well above float32's rounding shows whether a selection hangs on a near tie.
 _TIE_JITTER = 2e-5

@@ -51,6 +51,10 @@ def initial_values(weight: Variable) -> np.ndarray:
     elif len(shape) == 1 and operators & {"matmul", "matmul_v2"}:
         # The bins of a detector's distances. Negative ones would turn its boxes inside out.
         values = np.arange(shape[0])
+    elif len(shape) == 2 and shape[1] == 4 and operators & {"reshape", "reshape2"}:
+        # The anchors of one cell, as corners around its centre.
+        half = np.exp(3 + 0.5 * noise[:, :2])
+        values = np.concatenate([-half, half], 1)
     elif sum(size > 1 for size in shape) < 2:
         values = 0.1 * noise
     else:
