@@ -9,7 +9,7 @@ Value *arg_boxes(Builder *b, const Op *op, const char *name, int rank)
     Value *boxes = of_rank(b, arg(b, op, name), rank);
     Dim numbers = dim_at(b, boxes, -1);
     if (is_known(numbers) && numbers != 4)
-        REFUSE(b, "`%s` must have 4 numbers a box; polygons are not supported", name);
+        REFUSE(b, "`%s` must have 4 numbers a box; --no-nms leaves out the NMS of polygons", name);
     return boxes;
 }
 
