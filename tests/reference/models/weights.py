@@ -32,6 +32,19 @@ def _smoothed(noise: np.ndarray) -> np.ndarray:
     return (1 - share) * noise[knot] + share * noise[knot + 1]
 
 
+def _detector_geometry(noise: np.ndarray, operators: set[str]) -> np.ndarray | None:
+    """Detectors store these as weights. As noise, they give boxes that are flipped or in a heap."""
+    columns = noise.shape[1] if noise.ndim == 2 else 0
+    if noise.ndim == 1 and operators & {"matmul", "matmul_v2"}:  # the bins of a distance
+        return np.arange(len(noise))
+    if columns == 2 and operators & {"add", "elementwise_add"}:  # the centres of the cells
+        return noise * math.sqrt(len(noise)) / 4
+    if columns == 4 and operators & {"reshape", "reshape2"}:  # one cell's anchors
+        half = np.exp(3 + 0.5 * noise[:, :2])
+        return np.concatenate([-half, half], 1)
+    return None
+
+
 def initial_values(weight: Variable) -> np.ndarray:
     random = np.random.default_rng(zlib.crc32(weight.name.encode()))
     shape, operators = weight.shape, {operator for operator, _ in weight.uses}
@@ -48,13 +61,8 @@ def initial_values(weight: Variable) -> np.ndarray:
         values = 0.25 + 0.05 * noise
     elif operators & set(EMBEDDINGS):
         values = _smoothed(noise) if shape[0] >= _LONG_TABLE else noise
-    elif len(shape) == 1 and operators & {"matmul", "matmul_v2"}:
-        # The bins of a detector's distances. Negative ones would turn its boxes inside out.
-        values = np.arange(shape[0])
-    elif len(shape) == 2 and shape[1] == 4 and operators & {"reshape", "reshape2"}:
-        # The anchors of one cell, as corners around its centre.
-        half = np.exp(3 + 0.5 * noise[:, :2])
-        values = np.concatenate([-half, half], 1)
+    elif (geometry := _detector_geometry(noise, operators)) is not None:
+        values = geometry
     elif sum(size > 1 for size in shape) < 2:
         values = 0.1 * noise
     else:
