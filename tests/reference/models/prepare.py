@@ -14,7 +14,7 @@ from paddle.base.proto import framework_pb2
 from recorder import isolation
 
 import paddle
-from models import long_loops, reference, stand_ins, trials
+from models import description, long_loops, reference, stand_ins, trials
 from models.discovery import Model
 from models.paddle_program import PaddleProgram
 from models.reference import Reference, Run
@@ -91,7 +91,13 @@ def _ask_paddle(model: Model, found: Reference) -> list[Run]:
     if found.custom_operators and not found.replacements:
         return []
     load_weights(model, found, program)
-    return trials.choose_runs(program, found)
+    runs = trials.choose_runs(program, found)
+    if description.is_quantized(program.operators) and not model.is_pir:
+        from models.unrounded import remove_rounding
+
+        if remove_rounding(program):
+            reference.save_unrounded(model.cache, program.run(runs[0].feed))
+    return runs
 
 
 def _prepare(model: Model, target: str) -> None:

@@ -55,6 +55,16 @@ def load_run(folder: Path, index: int) -> Run:
     return Run(dict(zip(names.tolist(), arrays, strict=False)), arrays[len(names) :])
 
 
+def save_unrounded(folder: Path, outputs: list[np.ndarray]) -> None:
+    np.savez(folder / "unrounded.npz", *outputs)
+
+
+def load_unrounded(folder: Path) -> list[np.ndarray] | None:
+    """A quantised model's outputs in the first run, had its activations not been rounded."""
+    path = folder / "unrounded.npz"
+    return list(np.load(path).values()) if path.exists() else None
+
+
 def is_wanted_from(folder: Path, target: str) -> bool:
     """Whether a target should try: nobody has, or its predecessor could not run the model."""
     found = load(folder)

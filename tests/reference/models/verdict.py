@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +74,10 @@ def _compare(model: Model, found: Reference, variant: str, output: Path, verdict
     # Every size is run at both opsets; the other variants change nothing that depends on the size.
     count = found.run_count if variant.isdigit() else 1
     runs = [reference.load_run(model.cache, index) for index in range(count)]
+    if variant == "float" and (outputs := reference.load_unrounded(model.cache)):
+        runs = [Run(runs[0].feed, outputs)]
+        unquantized = [name for name in found.operators if not description.is_quantized([name])]
+        found = replace(found, operators=unquantized)
     flags = [f"--replace-op={op}={model.cache / file}" for op, file in found.replacements.items()]
     flags += flags_of(variant, runs[0])
     convert = convert_from_opset if variant.isdigit() else converter.convert
