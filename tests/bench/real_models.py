@@ -24,6 +24,8 @@ EMPTY_NODE = "empty Node"
 Row = dict[str, Any]
 
 _LATENCY_SECONDS_PER_REPEAT = 0.2
+# Two runs of one file can differ by a quarter, so slow models need several too.
+_FEWEST_RUNS_PER_REPEAT = 7
 _MOST_RUNS = 200
 _LONGEST_RUN_SECONDS = 10
 _TRIVIAL = '<ir_version: 8, opset_import: ["": 17]> g (float x) => (float y) { y = Relu(x) }'
@@ -60,6 +62,10 @@ def _warm_up(session: onnxruntime.InferenceSession, inputs: dict[str, Any]) -> N
         timer.cancel()
 
 
+def _needs_more(times: list[float], fewest: int, seconds: float) -> bool:
+    return len(times) < fewest or (sum(times) < seconds and len(times) < _MOST_RUNS)
+
+
 def _latencies(paths: dict[str, Path], cache: Path, repeats: int) -> Row:
     """With one thread, processor time is the latency, less what other processes take."""
     feed = reference.load_run(cache, 0).feed
@@ -82,7 +88,8 @@ def _latencies(paths: dict[str, Path], cache: Path, repeats: int) -> Row:
 
     runs: dict[str, list[float]] = {name: [] for name in sessions}
     budget = repeats * _LATENCY_SECONDS_PER_REPEAT
-    while OURS in runs and sum(runs[OURS]) < budget and len(runs[OURS]) < _MOST_RUNS:
+    fewest = repeats * _FEWEST_RUNS_PER_REPEAT
+    while OURS in runs and _needs_more(runs[OURS], fewest, budget):
         for name, (session, inputs) in sessions.items():
             start = time.process_time()
             session.run(None, inputs)
