@@ -1,10 +1,12 @@
-# p2o.wasm: a standalone module with no generated JavaScript. wasm/exports.c marks what it
-# exports and imports.
+# p2o.wasm: a standalone module with no generated JavaScript. wasm/core/exports.c marks what
+# it exports and imports.
 
-add_executable(p2o wasm/exports.c wasm/memory.c)
-set_source_files_properties(wasm/memory.c PROPERTIES
+add_executable(p2o wasm/core/exports.c wasm/core/memory.c)
+set_source_files_properties(wasm/core/memory.c PROPERTIES
     COMPILE_OPTIONS "-O2;-mbulk-memory;-fno-builtin;-fno-vectorize;-fno-unroll-loops")
 set_target_properties(p2o PROPERTIES SUFFIX .wasm)
+# scripts/lib/options.js writes the table of options there.
+target_include_directories(p2o PRIVATE build/generated)
 target_link_libraries(p2o PRIVATE p2o_core)
 
 math(EXPR stack_size "4 * 1024 * 1024")

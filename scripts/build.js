@@ -1,10 +1,12 @@
+import { buildManual } from "./lib/options.js";
 import { stop } from "./lib/process.js";
 import { buildFuzzers, buildNative, buildTypes, buildWasm, buildWeb } from "./lib/targets.js";
 
 const usage = `Usage: npm run build -- [target...] [--debug]
 
-  wasm     dist/p2o.wasm and dist/cli.cjs; with --debug it links faster and keeps function names
-  types    dist/types, and dist/yaml.js for browsers
+  wasm     dist/p2o.wasm and the scripts beside it; with --debug it links faster and keeps function names
+  types    dist/types
+  manual   the tables of options in docs/
   web      dist/web
   native   build/native: the C library, examples and unit tests, under ASan and UBSan
   fuzz     build/fuzz: the libFuzzer programs
@@ -18,6 +20,7 @@ const names = words.filter((word) => word !== "--debug");
 const targets = {
   wasm: () => buildWasm({ debug: words.includes("--debug") }),
   types: buildTypes,
+  manual: buildManual,
   web: buildWeb,
   native: buildNative,
   fuzz: buildFuzzers,

@@ -6,9 +6,10 @@ import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { includeFaults } from "./lib/layers.js";
 import { actionlintPath, ruffPath } from "./lib/linters.js";
+import { writeOptionTable } from "./lib/options.js";
 import { packageCommand } from "./lib/packages.js";
 import { attempt, root, runQuietly, say, stop, userFolder } from "./lib/process.js";
-import { buildYaml, compile, configureNative } from "./lib/targets.js";
+import { buildLibraries, compile, configureNative } from "./lib/targets.js";
 import { ensureTools } from "./lib/tools.js";
 
 /**
@@ -39,12 +40,13 @@ async function clangTidy(files) {
   ensureTools("clang-tidy");
   const build = await configureNative("native");
   compile(build, "p2o_messages");
+  const includes = [`${root}src`, writeOptionTable()].map((path) => `--extra-arg=-I${path}`);
 
   /** @param {string} file @returns {Promise<boolean>} */
   const tidy = (file) =>
     new Promise((done) => {
       // Warnings are the compiler's job; here the wasm boundary is read as if it were native.
-      const args = ["--quiet", "-p", build, "--extra-arg=-w", `--extra-arg=-I${root}src`, file];
+      const args = ["--quiet", "-p", build, "--extra-arg=-w", ...includes, file];
       execFile("clang-tidy", args, { cwd: root }, (error, findings, errors) => {
         if (error) say(findings || errors || error.message);
         done(!error);
@@ -62,7 +64,7 @@ async function clangTidy(files) {
 
 /** The checker needs the whole program, so findings in other files are dropped afterwards. */
 async function typeCheck(/** @type {string[]} */ files) {
-  await buildYaml();
+  await buildLibraries();
   const command = [...packageCommand("typescript", "tsc"), "--pretty", "false"];
   const { status, output } = attempt(command, { stdio: "pipe" });
   if (status === 0) return true;

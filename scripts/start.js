@@ -1,21 +1,18 @@
 // `npm start` converts the bundled example; `npm start -- <arguments>` runs the command on yours.
 import { join, relative } from "node:path";
-import { OPTION_FLAGS } from "../wasm/cli/flags.js";
-import { ensurePackages } from "./lib/packages.js";
+import { FLAGS } from "../wasm/cli/flags.js";
 import { root, run, say, stop, userFolder } from "./lib/process.js";
-import { buildModule } from "./lib/targets.js";
+import { buildWasm } from "./lib/targets.js";
 
 // Without the `--`, npm keeps each flag as a setting of its own, and drops a leading "no-".
-const swallowed = [...Object.keys(OPTION_FLAGS), "output", "inspect"].find(
-  (flag) => `npm_config_${flag.replace(/^no-/, "").replaceAll("-", "_")}` in process.env,
+const swallowed = FLAGS.filter(({ group, flag }) => group || flag === "--inspect").find(
+  ({ flag }) => `npm_config_${flag.replace(/^--(no-)?/, "").replaceAll("-", "_")}` in process.env,
 );
-if (swallowed) stop(`npm took --${swallowed} for itself. Write: npm start -- <arguments>`, 2);
+if (swallowed) stop(`npm took ${swallowed.flag} for itself. Write: npm start -- <arguments>`, 2);
 
-// The command runs from its sources, since bundling it would install all the development packages.
-ensurePackages({ dev: false });
-await buildModule();
+await buildWasm();
 
-const command = [process.execPath, join(root, "wasm", "cli.js")];
+const command = [process.execPath, join(root, "dist", "cli.cjs")];
 const words = process.argv.slice(2);
 if (words.length > 0) {
   run([...command, ...words], { cwd: userFolder });

@@ -1,17 +1,21 @@
 // The library in a browser. On a page's main thread, the work is done in a worker.
 
+import { compileFetched, loadModule } from "./core/module.js";
 import { ConversionError, failure, reasonOf } from "./errors.js";
-import { compileFetched, loadModule } from "./module.js";
-import { parseOptions, parseSource } from "./options.js";
+import { parseOptions } from "./options/parse.js";
+import { parseSource } from "./sources/items.js";
 
+export { toFlags } from "./options/parse.js";
+export { OPTIONS } from "./options/schema.js";
 export { ConversionError };
 
-/** @import { Reply, Request, Results } from "./browser-session.js" */
-/** @import { Controls } from "./options.js" */
+/** @import { Reply, Request, Results } from "./platform/browser-session.js" */
+/** @import { Controls } from "./options/parse.js" */
 
 /**
  * @typedef {import("./types.js").Source} Source
  * @typedef {import("./types.js").Options} Options
+ * @typedef {import("./options/schema.js").Option} Option
  * @typedef {import("./types.js").Progress} Progress
  * @typedef {import("./types.js").Conversion} Conversion
  * @typedef {import("./types.js").Report} Report
@@ -93,7 +97,7 @@ async function perform(action, source, options) {
   const onMainThread = "document" in globalThis && "Worker" in globalThis;
   const result = onMainThread
     ? await performInWorker(request, controls)
-    : await (await import("./browser-session.js")).performHere(request, controls);
+    : await (await import("./platform/browser-session.js")).performHere(request, controls);
   return /** @type {Results[Action]} */ (result);
 }
 

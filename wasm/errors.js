@@ -1,4 +1,4 @@
-/** @import { BaseReport, Diagnostic } from "./types.js" */
+/** @import { BaseReport, Diagnostic, Wording } from "./types.js" */
 
 /**
  * The diagnostic codes that JavaScript gives. The core's are in src/base/codes.h.
@@ -65,23 +65,85 @@ export function headline({ message, operator, place, count }) {
 }
 
 /**
- * @param {Diagnostic["severity"]} severity
- * @param {Code} code
- * @param {string} message
- * @param {string | null} [advice]
- * @returns {Diagnostic}
+ * English words, as a template and its values, so that a catalogue can translate them. `{option}`
+ * stands for the option that the diagnostic concerns.
+ * @typedef {Wording & { toString(): string }} Phrase
+ * @param {TemplateStringsArray} parts
+ * @param {unknown[]} values
+ * @returns {Phrase}
  */
-export function diagnostic(severity, code, message, advice = null) {
-  return { severity, code, message, operator: null, place: null, count: 1, advice };
+export function say(parts, ...values) {
+  const template = parts.reduce((before, part, index) => `${before}{${index - 1}}${part}`);
+  const wording = { template, values: values.map(String) };
+  return { ...wording, toString: () => fillIn(wording) };
 }
 
 /**
- * @param {Code} code
- * @param {string} message
- * @param {string | null} [advice]
+ * @param {Wording} wording
+ * @param {string | null} [option] Its name, for this reader.
  */
-export function failure(code, message, advice = null) {
-  return new ConversionError([diagnostic("error", code, message, advice)]);
+export function fillIn({ template, values }, option) {
+  return template.replace(/\{(\d+|option)\}/g, (_, slot) => values[slot] ?? option);
+}
+
+/**
+ * @param {Diagnostic["severity"]} severity
+ * @param {Code} code
+ * @param {Phrase | string} cause
+ * @param {Phrase | string | null} [remedy]
+ * @param {string | null} [option] The library's option that it concerns.
+ * @returns {Diagnostic}
+ */
+export function diagnostic(severity, code, cause, remedy = null, option = null) {
+  const plain = (/** @type {Phrase | string} */ words) =>
+    typeof words === "string"
+      ? { template: words, values: [] }
+      : { template: words.template, values: words.values };
+  const facts = { message: plain(cause), advice: remedy ? plain(remedy) : null, place: null };
+  return {
+    severity,
+    class: severity === "error" ? "error" : "fact",
+    code,
+    message: fillIn(facts.message, option),
+    operator: null,
+    place: null,
+    count: 1,
+    advice: facts.advice && fillIn(facts.advice, option),
+    option,
+    facts,
+  };
+}
+
+/** @typedef {Parameters<typeof diagnostic> extends [any, ...infer Rest] ? Rest : never} Statement */
+
+/** @param {Statement} statement */
+export function failure(...statement) {
+  return new ConversionError([diagnostic("error", ...statement)]);
+}
+
+/** @param {Statement} statement */
+export function notice(...statement) {
+  return diagnostic("notice", ...statement);
+}
+
+/**
+ * @param {string} option
+ * @param {Phrase} message
+ */
+export function invalidOption(option, message) {
+  return failure("invalid-option", message, null, option);
+}
+
+/** Unlike instanceof, this knows values from another frame. @param {unknown} value */
+export function tagOf(value) {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+/** A caller's value, for a message. @param {unknown} value */
+export function show(value) {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.slice(0, 8).map(String).join(", ")}]`;
+  return value instanceof Object ? `[${tagOf(value)}]` : String(value);
 }
 
 /**

@@ -1,17 +1,20 @@
 // The library in Node.
 
-import { convertToBlobs } from "./blobs.js";
-import { toPath } from "./disk.js";
 import { failure } from "./errors.js";
-import { withSession } from "./node-session.js";
-import { parseSource } from "./options.js";
-import { convertToFiles } from "./write.js";
+import { convertToBlobs } from "./output/blobs.js";
+import { convertToFiles } from "./output/write.js";
+import { toPath } from "./platform/disk.js";
+import { withSession } from "./platform/node-session.js";
+import { parseSource } from "./sources/items.js";
 
 export { ConversionError } from "./errors.js";
+export { toFlags } from "./options/parse.js";
+export { OPTIONS } from "./options/schema.js";
 
 /**
  * @typedef {import("./types.js").Source} Source
  * @typedef {import("./types.js").Options} Options
+ * @typedef {import("./options/schema.js").Option} Option
  * @typedef {import("./types.js").Progress} Progress
  * @typedef {import("./types.js").Conversion} Conversion
  * @typedef {import("./types.js").Report} Report

@@ -1,14 +1,15 @@
 // One call of the library: from a source to a finished run of the core, on any platform.
 
-import { Core } from "./core.js";
+import { Core } from "./core/core.js";
 import { ConversionError, explainCrash } from "./errors.js";
-import { describePair, wantedWeights, weightsHint } from "./find.js";
-import { findModel, findPairs } from "./source.js";
+import { describePair, wantedWeights, weightsHint } from "./sources/find.js";
+import { findModel, findPairs } from "./sources/source.js";
 
-/** @import { ModelFiles, Segment } from "./core.js" */
-/** @import { Dictionary } from "./dictionary.js" */
-/** @import { InputFile, Storage } from "./files.js" */
-/** @import { Controls, Item, Items, Settings } from "./options.js" */
+/** @import { ModelFiles, Segment } from "./core/core.js" */
+/** @import { Dictionary } from "./sources/dictionary.js" */
+/** @import { InputFile, Storage } from "./sources/files.js" */
+/** @import { Controls, Settings } from "./options/parse.js" */
+/** @import { Item, Items } from "./sources/items.js" */
 /** @import { BaseReport, Diagnostic, Inspection, Progress } from "./types.js" */
 
 /**
@@ -18,7 +19,6 @@ import { findModel, findPairs } from "./source.js";
  * @property {(program: InputFile) => InputFile[]} beside The files near one that was given alone.
  * @property {(chunks: AsyncIterable<Uint8Array<ArrayBuffer>>) => AsyncIterable<Uint8Array>} gunzip
  * @property {(chunks: AsyncIterable<Uint8Array>) => Promise<Storage>} store Keeps expanded data.
- * @property {() => Promise<{ parse: typeof import("yaml").parse }>} loadYaml
  * @property {() => void} checkUnchanged Throws if an input was modified since it was opened.
  * @property {() => Promise<void>} nextTurn Resolves once pending events have run.
  * @property {() => void} close
@@ -107,7 +107,11 @@ export class Session {
    * @returns {Promise<Plan>}
    */
   async plan(source, action) {
-    const { model, configuration, name } = await findModel(this, source, this.settings.model);
+    const { model, configuration, name } = await findModel(
+      this,
+      source,
+      this.settings.model || null,
+    );
     const needsWeights = action === "convert" && !this.settings.linkWeights;
     if (!needsWeights && model.weights?.kind !== "weights") model.weights = null;
 
@@ -119,7 +123,7 @@ export class Session {
 
     const dictionary =
       action === "convert" && (this.settings.dictionary ?? configuration)
-        ? await (await import("./dictionary.js")).findDictionary(this, configuration)
+        ? await (await import("./sources/dictionary.js")).findDictionary(this, configuration)
         : null;
     return { model, replacements, dictionary, name };
   }
@@ -130,8 +134,8 @@ export class Session {
    * @param {string} [onnxName]
    */
   dataFileName({ model, name }, onnxName = name) {
-    const { linkWeights, externalData } = this.settings;
-    const chosen = linkWeights || externalData;
+    const { linkWeights, externalData, dataFileName } = this.settings;
+    const chosen = [linkWeights, externalData, dataFileName].find((n) => n && n !== true);
     if (typeof chosen === "string") return chosen;
     return linkWeights ? (model.weights?.name ?? wantedWeights(model.program)) : `${onnxName}.data`;
   }
@@ -149,8 +153,7 @@ export class Session {
     const succeeded = this.core.run(action, {
       model,
       replacements,
-      settings: { ...this.settings, metadata },
-      dataFileName,
+      settings: { ...this.settings, metadata, dataFileName },
       // The writing that takes time comes later, when the segments are copied.
       onProgress: ({ stage, fraction }) =>
         stage !== "writing" && this.progress({ stage, fraction }),

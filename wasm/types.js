@@ -11,7 +11,7 @@
 /**
  * Values by name, or `"name=value"` as on the command line.
  * @template T
- * @typedef {Record<string, T> | Map<string, T> | string | readonly string[]} Pairs
+ * @typedef {Record<string, T> | Map<string, T> | string | readonly (string | [string, T])[]} Pairs
  */
 
 /**
@@ -22,42 +22,42 @@
 
 /** @typedef {string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module} WasmSource */
 
+/** @typedef {readonly (number | string | null)[] | string} Shape -1, null or a name is dynamic. */
+
 /**
- * @typedef {object} Options
- * @property {number} [opset] 7 to 23, kept exactly. Default: 17, raised if the model needs more.
- * @property {boolean} [raiseOpset] Treat `opset` as the lowest wanted.
- * @property {Pairs<readonly (number | string | null)[] | string>} [inputShape] -1, null or a name
- *   makes a dimension dynamic.
- * @property {readonly string[] | string} [outputs] End the graph at these values.
- * @property {Pairs<string>} [rename] New names of inputs and outputs.
- * @property {boolean} [noNms] End a detector at the boxes and scores that enter NMS.
- * @property {boolean} [fp16] Half-precision weights and arithmetic.
- * @property {boolean} [dequantize] Make a float model of a quantised one.
- * @property {boolean} [noOptimize] Do not simplify the graph.
+ * What a caller may give for each kind of value in options/kinds.js.
+ * @typedef {{ switch: boolean, switchOrFileName: boolean | string, integer: number | string,
+ *   bytes: number | string, text: string, word: string, fileName: string,
+ *   names: readonly string[] | string, shapes: Pairs<Shape> | Shape, namePairs: Pairs<string>,
+ *   textPairs: Pairs<string | number | boolean>, sourcePairs: Pairs<Source>,
+ *   dictionary: SourceFile | readonly string[] | false }} Forms
+ */
+
+/**
+ * @typedef {object} CallOptions
  * @property {boolean} [optimize] The opposite of `noOptimize`.
- * @property {boolean | string} [externalData] Put the weights in a second file; a string names it.
- * @property {number} [externalDataThreshold] The size in bytes from which that happens unasked.
- * @property {boolean | string} [linkWeights] Refer to the Paddle weights file; a string names it.
- * @property {Pairs<string | number | boolean>} [metadata]
- * @property {SourceFile | readonly string[] | false} [dictionary] An OCR dictionary: a file, its
- *   text or its entries. `false` leaves out the one in `inference.yml`.
- * @property {Pairs<string>} [customOp] The custom node to write for a Paddle operator.
- * @property {Pairs<Source>} [replaceOp] The Paddle program to inline for an operator.
- * @property {string} [model] Which of several models to take: a name from `listModels`.
  * @property {AbortSignal} [signal] Cancels the call, which then rejects with the signal's reason.
  * @property {(progress: Progress) => void} [onProgress]
  * @property {WasmSource} [wasm] The WebAssembly module, if it is not in its usual place.
+ *
+ * @typedef {typeof import("./options/schema.js").SCHEMA} Schema
+ * @typedef {{ -readonly [Name in keyof Schema]?: Forms[Schema[Name]["kind"]] } & CallOptions} Options
  */
+
+/** @typedef {{ template: string, values: string[] }} Wording English, with {0}, {1}, ... to fill in. */
 
 /**
  * @typedef {object} Diagnostic
  * @property {"error" | "warning" | "notice"} severity
+ * @property {"error" | "fact" | "condition" | "inexact"} class Only "inexact" can be allowed.
  * @property {string} code Stable across releases.
  * @property {string} message
  * @property {string | null} operator The Paddle operator concerned.
  * @property {string | null} place Where it first occurs.
  * @property {number} count How often it occurs.
  * @property {string | null} advice What to do.
+ * @property {string | null} option The option that it concerns.
+ * @property {{ message: Wording, advice: Wording | null, place: Wording | null }} facts
  */
 
 /**

@@ -1,9 +1,9 @@
 // The worker that browser.js starts. It serves one request at a time.
 
-import { performHere } from "./browser-session.js";
 import { ConversionError, internalError } from "./errors.js";
+import { performHere } from "./platform/browser-session.js";
 
-/** @import { Reply, Request } from "./browser-session.js" */
+/** @import { Reply, Request } from "./platform/browser-session.js" */
 
 /** @param {Reply} message */
 function reply(message) {

@@ -1,6 +1,7 @@
 // The page's state, and the conversions that change it. Nothing here touches the document.
 
 import { ConversionError, convert, inspect, listModels } from "../wasm/browser.js";
+import { diagnostic } from "../wasm/errors.js";
 
 /**
  * @import { Conversion, Diagnostic, Inspection, ModelEntry, Options, Progress }
@@ -135,13 +136,11 @@ export class Converter {
 
 /**
  * @param {unknown} error
- * @param {string} code For an error that is not the library's.
+ * @param {import("../wasm/errors.js").Code} code For an error that is not the library's.
  * @returns {Diagnostic[]}
  */
 function diagnosticsOf(error, code) {
   if (error instanceof ConversionError) return error.diagnostics;
   const message = error instanceof Error ? error.message : String(error);
-  return [
-    { severity: "error", code, message, operator: null, place: null, count: 1, advice: null },
-  ];
+  return [diagnostic("error", code, message)];
 }

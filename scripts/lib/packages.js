@@ -17,14 +17,13 @@ function packageFolder(name) {
     .find((folder) => existsSync(join(folder, "package.json")));
 }
 
-export function ensurePackages({ dev = true } = {}) {
-  const { dependencies, devDependencies } = readManifest(root);
-  if (Object.keys({ ...dependencies, ...(dev && devDependencies) }).every(packageFolder)) return;
+export function ensurePackages() {
+  const { devDependencies } = readManifest(root);
+  if (Object.keys(devDependencies).every(packageFolder)) return;
   say("Installing npm packages");
   const npm = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ["npm"];
-  const selection = dev ? "--include=dev" : "--omit=dev";
   // No package needs its install script, and ours would start this build again.
-  run([...npm, "ci", "--ignore-scripts", selection, "--dry-run=false"], {
+  run([...npm, "ci", "--ignore-scripts", "--include=dev", "--dry-run=false"], {
     stdio: ["ignore", process.stderr, "inherit"],
   });
 }

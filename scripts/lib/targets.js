@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, relative } from "node:path";
+import { writeOptionTable } from "./options.js";
 import { ensurePackages, packageCommand } from "./packages.js";
 import { attempt, cache, root, run, runQuietly, say, stop, which } from "./process.js";
 import { ensureSources } from "./sources.js";
@@ -73,27 +74,38 @@ function rejectUndefinedSymbols(module) {
   if (names.length > 0) stop(`Declared but never defined: ${names.join(", ")}`);
 }
 
-/** dist/p2o.wasm, and the command that runs it. @param {BuildOptions} [options] */
+/** dist/p2o.wasm, and the scripts beside it. @param {BuildOptions} [options] */
 export async function buildWasm(options) {
   await buildModule(options);
+  await buildLibraries();
   await buildCommand();
 }
 
-/** dist/p2o.wasm alone, which needs no npm package. @param {BuildOptions} [options] */
-export async function buildModule({ debug = false } = {}) {
+/** @param {BuildOptions} [options] */
+async function buildModule({ debug = false } = {}) {
   ensureTools(...wasmTools);
   const type = `-DCMAKE_BUILD_TYPE=${debug ? "Debug" : "MinSizeRel"}`;
   const folder = await configure(debug ? "wasm-debug" : "wasm", ["emcmake", "cmake", type]);
+  writeOptionTable();
   compile(folder);
 
   const module = fs.readFileSync(join(folder, "p2o.wasm"));
   rejectUndefinedSymbols(module);
 
-  // Renamed into place, so that a conversion running now never loads half a module.
-  const staged = join(folder, `p2o.${process.pid}.wasm`);
-  fs.writeFileSync(staged, module);
+  publish("p2o.wasm", module);
+  publish("p2o.js", `export default Buffer.from("${module.toString("base64")}", "base64");\n`);
+}
+
+/**
+ * Renames a file into dist, so that a conversion running now never loads half of it.
+ * @param {string} name
+ * @param {string | Uint8Array} content
+ */
+function publish(name, content) {
+  const path = join(root, "dist", name);
   fs.mkdirSync(join(root, "dist"), { recursive: true });
-  fs.renameSync(staged, join(root, "dist", "p2o.wasm"));
+  fs.writeFileSync(`${path}.${process.pid}`, content);
+  fs.renameSync(`${path}.${process.pid}`, path);
 }
 
 /** @param {import("esbuild").BuildOptions} options */
@@ -105,28 +117,39 @@ async function bundle(options) {
 
 /** dist/cli.cjs. One CommonJS file starts in a third of the time that its ES modules take. */
 function buildCommand() {
+  const contents = 'export default require("node:path").join(__dirname, "p2o.wasm");';
   return bundle({
-    entryPoints: ["wasm/cli.js"],
+    entryPoints: ["wasm/cli/main.js"],
     outfile: "dist/cli.cjs",
     platform: "node",
     format: "cjs",
-    external: ["yaml"],
-    supported: { "dynamic-import": false },
-    define: { "import.meta.url": "moduleUrl" },
-    banner: { js: '"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename);' },
+    banner: { js: '"use strict";' },
+    external: Object.keys(LIBRARIES).map((name) => `./dist/${name}.js`),
+    plugins: [
+      {
+        name: "the module from its own file, which loads faster than its script",
+        setup: (build) => build.onLoad({ filter: /dist[/\\]p2o\.js$/ }, () => ({ contents })),
+      },
+    ],
   });
 }
 
-/** dist/yaml.js: the parser in one file, for browsers, which cannot import a package by name. */
-export async function buildYaml() {
-  const contents = 'export { parse } from "yaml";\n';
-  await bundle({ stdin: { contents, resolveDir: root }, outfile: "dist/yaml.js", format: "esm" });
-  fs.writeFileSync(join(root, "dist", "yaml.d.ts"), contents);
+/** What the library takes from npm packages, which a browser cannot import by name. */
+const LIBRARIES = { yaml: 'export { parse } from "yaml";' };
+
+/** A file in dist for each of them, and the types of the scripts there. */
+export async function buildLibraries() {
+  for (const [name, contents] of Object.entries(LIBRARIES)) {
+    const outfile = `dist/${name}.js`;
+    await bundle({ stdin: { contents, resolveDir: root }, outfile, format: "esm" });
+    publish(`${name}.d.ts`, `${contents}\n`);
+  }
+  publish("p2o.d.ts", "declare const bytes: Uint8Array<ArrayBuffer>;\nexport default bytes;\n");
 }
 
 /** dist/types, from the library's JSDoc. */
 export async function buildTypes() {
-  await buildYaml();
+  await buildLibraries();
   fs.rmSync(join(root, "dist", "types"), { recursive: true, force: true });
   runQuietly([...packageCommand("typescript", "tsc"), "--project", "tsconfig.types.json"]);
 }
@@ -138,7 +161,7 @@ export function vite(action) {
 
 /** dist/web. It bundles dist/p2o.wasm, so build that first. */
 export async function buildWeb() {
-  await buildYaml();
+  await buildLibraries();
   run(vite("build"));
 }
 

@@ -30,34 +30,6 @@ const { convert, convertFile, inspect, listOperators } = library;
 const source = { model: program, weights };
 const typesOf = async (onnx) => allNodes((await decode(onnx)).graph).map(({ opType }) => opType);
 
-test("the public interface is what the manual says", async () => {
-  const shared = ["ConversionError", "convert", "inspect", "listModels", "listOperators"];
-  assert.deepEqual(Object.keys(library), [...shared, "convertFile"].sort());
-  assert.deepEqual(Object.keys(await import("../../wasm/browser.js")), shared);
-
-  const conversion = await convert(source);
-  assert.deepEqual(Object.keys(conversion), ["onnx", "name", "externalData", "report"]);
-  const common =
-    "format paddleVersion pirVersion files weights inputs outputs operators diagnostics opset";
-  const assertKeys = (report, rest) =>
-    assert.deepEqual(Object.keys(report).sort(), `${common} ${rest}`.split(" ").sort());
-  assertKeys(conversion.report, "irVersion counts nodes dataFile");
-  assertKeys(await inspect(source), "convertible graph");
-
-  const { message } = await assertRefused(
-    convert(source, { opsett: 11 }),
-    "invalid-option",
-    /opsett/,
-  );
-  const options = /Use (.*)\./.exec(message)[1].split(", ");
-  const manual = fs
-    .readFileSync(join(root, "docs/api.md"), "utf8")
-    .split("## Options")[1]
-    .split("\n## ")[0];
-  const documented = [...manual.matchAll(/^\| `(\w+)`/gm)].map(([, name]) => name);
-  assert.deepEqual(options.sort(), documented.sort());
-});
-
 test("the report describes the file", async () => {
   const { onnx, report } = await convert(source);
   const { graph, irVersion } = await decode(onnx);
@@ -81,31 +53,36 @@ test("listOperators gives both dialects", async () => {
 
 test("bad values are refused, naming the option", async () => {
   const bad = {
-    opset: [6, 24, 11.5, "new", Number.NaN, 0],
+    opset: [6, 99, 11.5, "new", Number.NaN, 0],
     fp16: ["false", 1],
     inputShape: [
       { image: 3 },
       { image: [1.5] },
       { image: [-2] },
       "image=1,,3",
-      "image=1x3",
-      "1,3",
+      "image=0,1,32,32",
+      "image=1x",
       { image: ["a,b"] },
     ],
     outputs: [3, [""], "a,,b"],
-    rename: [{ image: "" }, "image", ["a=b", "a=c"], { image: "a\0b" }],
+    rename: [{ image: "" }, "image", ["a=b", "a=c"], "a=b=c", "a=b,c", { image: "a\0b" }],
     metadata: [{ a: {} }, "=b", { a: "\0" }],
     externalData: ["../up.data", "/root.data", "", 1],
-    externalDataThreshold: [-1],
+    externalDataThreshold: [-1, "2 GX", "1,000"],
     dictionary: [3, true],
     signal: [{}],
     onProgress: ["yes"],
   };
   for (const [name, values] of Object.entries(bad)) {
     for (const value of values) {
-      await assertRefused(convert(source, { [name]: value }), "invalid-option", new RegExp(name));
+      await assertRefused(
+        convert(source, { [name]: value }),
+        "invalid-option",
+        new RegExp(name),
+      ).then(({ diagnostics }) => assert.equal(diagnostics[0].option, name));
     }
   }
+  await assertRefused(convert(source, { opsett: 11 }), "invalid-option", /opsett/);
   await assertRefused(convert(source, 11), "invalid-option");
   await assertRefused(convert(source, { linkWeights: true, externalData: true }), "invalid-option");
   await assertRefused(convertFile(source, { opset: 11 }), "invalid-option", /path/);

@@ -47,9 +47,10 @@ test("wrong usage exits with 2, in terms of flags", (t) => {
     [". --fp16 False", /--fp16 takes no value/],
     ["--model .", /--model only chooses.*without a flag/s],
     [". -o -", /not standard output/],
-    [". --input-shape 1,3", /--input-shape takes name=value/],
+    [". --input-shape x=1,,3", /--input-shape takes sizes/],
+    [". --rename x", /--rename takes name=value/],
     [". --input-shape x=1,3", /image/],
-    [". --link-weights --external-data", /--link-weights and --external-data/],
+    [". --link-weights --external-data", /linked weights/],
     [". m.onnx", /-o m\.onnx/],
     ["a b c", /too many/],
   ];

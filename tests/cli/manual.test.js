@@ -3,7 +3,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { FLAGS, PADDLE2ONNX_FLAGS } from "../../wasm/cli/flags.js";
+import { freshManual } from "../../scripts/lib/options.js";
+import { FLAGS } from "../../wasm/cli/flags.js";
+import { PADDLE2ONNX_FLAGS } from "../../wasm/cli/paddle2onnx.js";
 import { tar } from "../api/archivers.js";
 import {
   assertClassifiesInPlace,
@@ -46,10 +48,17 @@ for (const page of ["usage.md", "api.md", "migration.md"]) {
   }
 }
 
+test("the manual's tables of options are those of the schema", () => {
+  for (const { path, text } of freshManual()) {
+    assert.match(text, /`(--)?fp16`/);
+    assert.equal(fs.readFileSync(path, "utf8"), text, "Run: npm run build -- manual");
+  }
+});
+
 test("every flag is documented, and every documented flag exists", () => {
   const flagsIn = (text) => [...new Set(text.match(/(?<=--)[a-z][\w-]+/g))].sort();
-  const foreign = Object.keys(PADDLE2ONNX_FLAGS).sort();
-  const own = [...FLAGS.keys()].filter((flag) => !foreign.includes(flag)).sort();
+  const foreign = PADDLE2ONNX_FLAGS.toSorted();
+  const own = FLAGS.map(({ flag }) => flag.slice(2)).sort();
   assert.deepEqual(flagsIn(pageText("usage.md")), own);
   assert.deepEqual(
     flagsIn(p2o(root, "--help").stdout).filter((flag) => !foreign.includes(flag)),

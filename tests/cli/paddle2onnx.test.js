@@ -22,6 +22,7 @@ test("a command from a tutorial works, in each spelling", async (t) => {
     "--model_dir ./det --model_filename inference.pdmodel --params_filename inference.pdiparams --save_file ./new/m.onnx --opset_version 11 --enable_onnx_checker True",
     "--model_dir=det/ --model_filename=inference.pdmodel --params_filename=None --save_file=new/m.onnx --opset_version=11",
     "-m det -mf inference.pdmodel -pf inference.pdiparams -s new/m.onnx -ov 11 -d onnxruntime",
+    "--model_d det --model_file inference.pdmodel --params inference.pdiparams --save_f new/m.onnx --opset_v 11",
   ];
   for (const line of lines) {
     const folder = setUp(t);
@@ -34,6 +35,13 @@ test("a tutorial's file name for a Paddle 3 model gets the right one", (t) => {
   const folder = folderWith(t, { "det/inference.json": chain("1.relu").model });
   const result = p2o(folder, ...usual, "--model_filename", "inference.pdmodel");
   assertExit(result, 1, /inference\.pdmodel: no such file.*has inference\.json/s);
+});
+
+test("a missing weights file matters only to a model that has weights", (t) => {
+  const flags = [...usual, "-mf", "inference.pdmodel", "-pf", "gone.pdiparams"];
+  const weightless = folderWith(t, { "det/inference.pdmodel": chain("1.relu").model });
+  assert.equal(reportOf(weightless, ...flags).nodes[0].type, "Relu");
+  assertExit(p2o(setUp(t), ...flags), 1, /gone\.pdiparams: no such file/);
 });
 
 test("the opset is 9 by default, and is raised unless that is turned off", (t) => {
@@ -53,6 +61,7 @@ test("shapes and names are Python literals", (t) => {
     "{'image':[2,1,32,32]}",
     '{"image": (2, 1, 32, 32,)}',
     "{image:[2,1,32,32]}",
+    "'{image:(2,None,32,32)}'",
   ]) {
     assert.deepEqual(
       reportOf(folder, ...usual, `--input_shape_dict=${dict}`).outputs[0].shape,
@@ -64,7 +73,11 @@ test("shapes and names are Python literals", (t) => {
     assert.equal(reportOf(folder, ...usual, "--output_names", names).outputs[0].name, "scores");
   }
   assertExit(p2o(folder, ...usual, "-on", "['a','b']"), 2, /2 names/);
-  assertExit(p2o(folder, ...usual, "--input_shape_dict", "{'image':[1,"), 2, /ends too early/);
+  assertExit(
+    p2o(folder, ...usual, "--input_shape_dict", "{'image':[1,"),
+    2,
+    /cannot read --input_shape_dict/,
+  );
   assertExit(p2o(folder, ...usual, "--export_fp16_model", "maybe"), 2, /True or False/);
 });
 
@@ -85,6 +98,8 @@ test("flags with a counterpart have its effect", async (t) => {
   assert.deepEqual(countsOf("--optimize_tool", "None"), unoptimized);
 
   countsOf("--external_filename", "weights.bin");
+  assert.ok(!listing(folder).includes("weights.bin"));
+  countsOf("--external_filename", "weights.bin", "--external-data-threshold", "1kB");
   assert.ok(listing(folder).includes("weights.bin"));
   await assertClassifiesInPlace(join(folder, "m.onnx"));
 

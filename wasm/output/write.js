@@ -2,14 +2,14 @@
 
 import fs from "node:fs";
 import paths from "node:path";
-import { DATA_FILE, MODEL_FILE } from "./core.js";
-import { DiskFile, statOrNull, temporaryPath, writeFully } from "./disk.js";
-import { diagnostic, failure, reasonOf } from "./errors.js";
+import { DATA_FILE, MODEL_FILE } from "../core/core.js";
+import { diagnostic, failure, reasonOf } from "../errors.js";
+import { DiskFile, statOrNull, temporaryPath, writeFully } from "../platform/disk.js";
 
-/** @import { NodePlatform } from "./disk.js" */
-/** @import { Items } from "./options.js" */
-/** @import { Plan, Session } from "./session.js" */
-/** @import { FileConversion, Report } from "./types.js" */
+/** @import { NodePlatform } from "../platform/disk.js" */
+/** @import { Items } from "../sources/items.js" */
+/** @import { Plan, Session } from "../session.js" */
+/** @import { FileConversion, Report } from "../types.js" */
 
 /** Small enough to stay in the processor's cache between the read and the write. */
 const BUFFER_SIZE = 1 << 20;
@@ -175,7 +175,7 @@ function linkName(session, { model }, outputPath, usualName) {
   const folder = paths.dirname(outputPath);
   const storage = model.weights?.start === 0 ? model.weights.storage : null;
   const weights = storage instanceof DiskFile ? storage : null;
-  if (weights && session.settings.linkWeights === true) {
+  if (weights && session.settings.linkWeights === true && !session.settings.dataFileName) {
     const parts = paths.relative(folder, weights.location).split(paths.sep);
     if (parts[0] !== ".." && !parts[0].endsWith(":")) return parts.join("/");
   }

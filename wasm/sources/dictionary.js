@@ -1,10 +1,10 @@
 // The OCR dictionary, which runtimes read from the metadata key `character`, an entry per line.
 
-import { ConversionError, diagnostic, failure } from "./errors.js";
+import { ConversionError, diagnostic, failure } from "../errors.js";
 
 /** @import { InputFile } from "./files.js" */
-/** @import { Session } from "./session.js" */
-/** @import { Diagnostic, Tensor } from "./types.js" */
+/** @import { Session } from "../session.js" */
+/** @import { Diagnostic, Tensor } from "../types.js" */
 
 const MAX_FILE_SIZE = 16 << 20;
 
@@ -61,7 +61,7 @@ export async function findDictionary(session, configuration) {
   if (!configuration || metadata.some(([key]) => key === "character")) return null;
   try {
     configuration.kind = "configuration";
-    return await readConfiguration(session, configuration, textOf(session, configuration));
+    return await readConfiguration(configuration, textOf(session, configuration));
   } catch (error) {
     // Nobody asked for this dictionary, so the model converts without it.
     if (!(error instanceof ConversionError)) throw error;
@@ -82,7 +82,7 @@ async function readGiven(session, files) {
   const text = textOf(session, file);
   // Hugging Face has the same settings as config.json, and JSON is YAML too.
   if (/\.(ya?ml|json)$/i.test(file.name) || /^PostProcess:|"PostProcess"\s*:/m.test(text)) {
-    const dictionary = await readConfiguration(session, file, text);
+    const dictionary = await readConfiguration(file, text);
     if (!dictionary) throw unusable(file.path, "it has no list at PostProcess.character_dict");
     return dictionary;
   }
@@ -99,13 +99,12 @@ async function readGiven(session, files) {
 }
 
 /**
- * @param {Session} session
  * @param {InputFile} file
  * @param {string} text
  */
-async function readConfiguration(session, file, text) {
+async function readConfiguration(file, text) {
   if (!/\bcharacter_dict["']?\s*:/.test(text)) return null;
-  const { parse } = await session.platform.loadYaml();
+  const { parse } = await import("../../dist/yaml.js");
   let entries;
   try {
     // Under the failsafe schema 0, no and ~ are text, as a dictionary means them.

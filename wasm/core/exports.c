@@ -4,6 +4,7 @@
  * it, reads the result and ends it. Sizes and offsets cross as doubles, which are exact far beyond
  * any file's size. When memory runs out here the module traps, and core.js drops the instance. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "p2o.h"
 
@@ -14,7 +15,6 @@
 IMPORT(read) bool host_read(int file, double offset, void *buffer, size_t size);
 IMPORT(progress) bool host_progress(int stage, double fraction);
 
-typedef enum { INPUT_SHAPES, RENAMES, METADATA, CUSTOM_OPS, PAIR_LIST_COUNT } PairList;
 typedef enum { PROGRAM, WEIGHTS, NEIGHBOUR } FileRole;
 
 typedef struct Block {
@@ -27,9 +27,6 @@ typedef struct {
     P2oModel model;
     P2oModel *described; /* the model to which add_file adds */
     P2oOptions options;
-    P2oPair *pairs[PAIR_LIST_COUNT];
-    size_t pair_counts[PAIR_LIST_COUNT];
-    const char **outputs;
     P2oReplacement *replacements;
     P2oFile *next_file;
     P2oResult *result;
@@ -63,48 +60,26 @@ EXPORT(allocate) void *job_allocate(size_t size)
     return block->bytes;
 }
 
-/* `capacity` bounds the number of items that the calls below add to any one list. */
+/* `capacity` bounds the number of files, and so of replacements, that the calls below add. */
 EXPORT(begin) void job_begin(size_t capacity)
 {
-    for (int list = 0; list < PAIR_LIST_COUNT; list++) {
-        job.pairs[list] = job_allocate(capacity * sizeof(P2oPair));
-    }
-    job.outputs = (const char **)job_allocate(capacity * sizeof(char *));
     job.replacements = job_allocate(capacity * sizeof(P2oReplacement));
+    job.options.replacements = job.replacements;
     job.next_file = job_allocate(capacity * sizeof(P2oFile));
     job.described = &job.model;
 }
 
-EXPORT(setGraphOptions)
-void job_set_graph_options(int opset, bool raise_opset, bool no_nms, bool fp16, bool dequantize,
-                           bool no_optimize)
-{
-    job.options.opset = opset;
-    job.options.raise_opset = raise_opset;
-    job.options.no_nms = no_nms;
-    job.options.fp16 = fp16;
-    job.options.dequantize = dequantize;
-    job.options.no_optimize = no_optimize;
-}
+#define ON_OPTION(option, ...) (void)(strcmp(name, #option) == 0 && (__VA_ARGS__, true));
+#define NUMBER_OPTION(option, field) ON_OPTION(option, job.options.field = number)
+#define TEXT_OPTION(option, field) ON_OPTION(option, job.options.field = data)
+#define LIST_OPTION(option, field, count)                                                          \
+    ON_OPTION(option, job.options.field = data, job.options.count = number)
 
-EXPORT(setDataOptions)
-void job_set_data_options(bool external_data, double threshold, bool link_weights,
-                          const char *file_name)
-{
-    job.options.external_data = external_data;
-    job.options.external_data_threshold = (uint64_t)threshold;
-    job.options.link_weights = link_weights;
-    job.options.data_file_name = file_name;
-}
-
-EXPORT(addPair) void job_add_pair(PairList list, const char *key, const char *value)
-{
-    job.pairs[list][job.pair_counts[list]++] = (P2oPair){key, value};
-}
-
-EXPORT(addOutput) void job_add_output(const char *name)
-{
-    job.outputs[job.options.output_count++] = name;
+/* A text is at `data`, and so are the `number` items of a list: texts, or pairs of them. */
+EXPORT(setOption)
+void job_set_option(const char *name, double number, const void *data){
+/* Generated from options/schema.js. */
+#include "options.inc"
 }
 
 /* The files added from now on belong to this replacement. */
@@ -132,19 +107,7 @@ EXPORT(addFile) void job_add_file(FileRole role, const char *name, double size, 
 
 EXPORT(run) bool job_run(bool inspect_only)
 {
-    P2oOptions *options = &job.options;
-    options->input_shapes = job.pairs[INPUT_SHAPES];
-    options->input_shape_count = job.pair_counts[INPUT_SHAPES];
-    options->renames = job.pairs[RENAMES];
-    options->rename_count = job.pair_counts[RENAMES];
-    options->metadata = job.pairs[METADATA];
-    options->metadata_count = job.pair_counts[METADATA];
-    options->custom_ops = job.pairs[CUSTOM_OPS];
-    options->custom_op_count = job.pair_counts[CUSTOM_OPS];
-    options->outputs = job.outputs;
-    options->replacements = job.replacements;
-
-    job.result = (inspect_only ? p2o_inspect : p2o_convert)(&host, &job.model, options);
+    job.result = (inspect_only ? p2o_inspect : p2o_convert)(&host, &job.model, &job.options);
     if (!job.result) {
         __builtin_trap();
     }
@@ -211,4 +174,9 @@ EXPORT(sniff) const char *sniff_buffered(size_t size)
 EXPORT(operatorName) const char *buffered_operator_name(P2oDialect dialect, size_t index)
 {
     return p2o_operator_name(dialect, index, scratch) ? scratch : NULL;
+}
+
+EXPORT(version) const char *version(void)
+{
+    return p2o_version();
 }

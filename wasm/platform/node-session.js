@@ -1,14 +1,15 @@
 // Starts a session in Node, for the library and the command.
 
 import fs from "node:fs";
+import { compileFetched, loadModule } from "../core/module.js";
+import { parseOptions } from "../options/parse.js";
+import { Session } from "../session.js";
 import { NodePlatform } from "./disk.js";
-import { compileFetched, loadModule } from "./module.js";
-import { parseOptions } from "./options.js";
-import { Session } from "./session.js";
 
-/** @import { Options } from "./types.js" */
+/** @import { Options } from "../types.js" */
 
-const WASM_URL = new URL("../dist/p2o.wasm", import.meta.url);
+/** A bundler leaves the file behind, so the module comes as a script. */
+const ownModule = async () => (await import("../../dist/p2o.js")).default;
 
 /** @param {string} address A path or a URL. */
 function compileAddress(address) {
@@ -24,7 +25,7 @@ function compileAddress(address) {
  */
 export async function withSession(options, work) {
   const parsed = parseOptions(options);
-  const module = await loadModule(parsed.controls.wasm ?? WASM_URL, compileAddress);
+  const module = await loadModule(parsed.controls.wasm ?? (await ownModule()), compileAddress);
   const platform = new NodePlatform();
   return Session.run(module, platform, parsed, (session) => work(session, platform));
 }

@@ -1,6 +1,6 @@
 // Input files: named ranges of bytes that can be read synchronously, wherever they are kept.
 
-import { failure, reasonOf } from "./errors.js";
+import { failure, reasonOf } from "../errors.js";
 
 /**
  * @typedef {object} Storage

@@ -1,10 +1,12 @@
 // Loads the WebAssembly module and speaks to exports.c.
 
-import { internalError, outOfMemory } from "./errors.js";
+import { internalError, outOfMemory } from "../errors.js";
+import { KINDS } from "../options/kinds.js";
+import { OPTIONS } from "../options/schema.js";
 
-/** @import { InputFile } from "./files.js" */
-/** @import { Settings } from "./options.js" */
-/** @import { OperatorList, Progress } from "./types.js" */
+/** @import { InputFile } from "../sources/files.js" */
+/** @import { Settings } from "../options/parse.js" */
+/** @import { OperatorList, Progress } from "../types.js" */
 
 /**
  * @typedef {object} ModelFiles
@@ -16,7 +18,6 @@ import { internalError, outOfMemory } from "./errors.js";
  * @property {ModelFiles} model
  * @property {[string, ModelFiles][]} replacements
  * @property {Settings} settings
- * @property {string} dataFileName
  * @property {(progress: Progress) => void} onProgress Throws to cancel.
  *
  * @typedef {object} Segment A run of an output file.
@@ -24,9 +25,9 @@ import { internalError, outOfMemory } from "./errors.js";
  * @property {InputFile | null} file The input that it copies; null if the core makes it.
  * @property {number} offset Where it starts in that input, or else in the output.
  *
- * @typedef {"allocate" | "begin" | "setGraphOptions" | "setDataOptions" | "addPair" | "addOutput"
- *   | "addReplacement" | "addFile" | "run" | "report" | "segmentCount" | "segments" | "readOutput"
- *   | "end" | "sniffBuffer" | "sniff" | "operatorName"} Export
+ * @typedef {"allocate" | "begin" | "setOption" | "addReplacement" | "addFile" | "run" | "report"
+ *   | "segmentCount" | "segments" | "readOutput" | "end" | "sniffBuffer" | "sniff" | "operatorName"
+ *   | "version"} Export
  * @typedef {Record<Export, (...values: (number | boolean)[]) => number>
  *   & { memory: WebAssembly.Memory, _initialize?: () => void }} Exports
  */
@@ -79,10 +80,7 @@ export class Core {
 
   release() {
     if (this.#trapped || this.#exports.memory.buffer.byteLength > MAX_IDLE_MEMORY) return;
-    this.#call("end");
-    this.#files = [];
-    this.#onProgress = null;
-    this.#outputBuffer = { address: 0, size: 0 };
+    this.#end();
     idleCores.set(this.#module, this);
   }
 
@@ -94,6 +92,10 @@ export class Core {
     const size = Math.min(file.size, SNIFF_SIZE);
     file.read(this.#bytes(this.#call("sniffBuffer"), size), 0);
     return this.#readText(this.#call("sniff", size));
+  }
+
+  version() {
+    return this.#readText(this.#call("version"));
   }
 
   /** @returns {OperatorList} */
@@ -114,28 +116,19 @@ export class Core {
    * @param {Job} job
    * @returns {boolean} Whether it succeeded.
    */
-  run(action, { model, replacements, settings, dataFileName, onProgress }) {
-    const pairLists = [settings.inputShape, settings.rename, settings.metadata, settings.customOp];
+  run(action, { model, replacements, settings, onProgress }) {
+    this.#end();
     const models = [model, ...replacements.map(([, files]) => files)];
     const fileCount = models.reduce((count, { neighbours }) => count + neighbours.size + 2, 0);
-    const listSizes = [...pairLists, settings.outputs].map((list) => list.length);
-    this.#call("begin", Math.max(fileCount, ...listSizes));
-
-    const { opset, raiseOpset, noNms, fp16, dequantize, noOptimize } = settings;
-    this.#call("setGraphOptions", opset, raiseOpset, noNms, fp16, dequantize, noOptimize);
-    this.#call(
-      "setDataOptions",
-      Boolean(settings.externalData),
-      settings.externalDataThreshold,
-      Boolean(settings.linkWeights),
-      this.#writeText(dataFileName),
-    );
-    pairLists.forEach((pairs, list) => {
-      for (const [key, value] of pairs) {
-        this.#call("addPair", list, this.#writeText(key), this.#writeText(value));
-      }
-    });
-    for (const name of settings.outputs) this.#call("addOutput", this.#writeText(name));
+    this.#call("begin", fileCount);
+    for (const { name, kind, field } of OPTIONS) {
+      const value = settings[name];
+      if (field === null || value === KINDS[kind].absent) continue;
+      const number = Array.isArray(value) ? value.length : typeof value === "number" ? value : 1;
+      const texts = [value].flat(2).map((text) => this.#writeText(String(text)));
+      const data = Array.isArray(value) ? this.#write(Uint32Array.from(texts)) : texts[0];
+      this.#call("setOption", this.#writeText(name), number, data);
+    }
     this.#addModel(model);
     for (const [name, files] of replacements) {
       this.#call("addReplacement", this.#writeText(name));
@@ -186,6 +179,13 @@ export class Core {
     if (!this.#call("readOutput", output, offset, address, target.length)) return false;
     target.set(this.#bytes(address, target.length));
     return true;
+  }
+
+  #end() {
+    this.#call("end");
+    this.#files = [];
+    this.#onProgress = null;
+    this.#outputBuffer = { address: 0, size: 0 };
   }
 
   /** @param {ModelFiles} model */
@@ -281,9 +281,13 @@ export class Core {
 
   /** @param {string} text */
   #writeText(text) {
-    const bytes = encoder.encode(`${text}\0`);
-    const address = this.#call("allocate", bytes.length);
-    this.#bytes(address, bytes.length).set(bytes);
+    return this.#write(encoder.encode(`${text}\0`));
+  }
+
+  /** @param {Uint8Array | Uint32Array} values */
+  #write({ buffer, byteLength }) {
+    const address = this.#call("allocate", byteLength);
+    this.#bytes(address, byteLength).set(new Uint8Array(buffer));
     return address;
   }
 }

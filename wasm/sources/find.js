@@ -1,10 +1,10 @@
 // Finds the models among a heap of files. Content says what a file is; names only pair them up.
 
-import { diagnostic, failure } from "./errors.js";
+import { diagnostic, failure } from "../errors.js";
 
-/** @import { ModelFiles } from "./core.js" */
+/** @import { ModelFiles } from "../core/core.js" */
 /** @import { InputFile } from "./files.js" */
-/** @import { Diagnostic, ModelEntry } from "./types.js" */
+/** @import { Diagnostic, ModelEntry } from "../types.js" */
 
 /** @typedef {{ program: InputFile, weights: InputFile | null, guessed: boolean }} Pair */
 

@@ -1,14 +1,14 @@
 // Turns an archive into input files. Nothing is extracted under its own name, and what is not
 // compressed is read in place.
 
-import { ConversionError, failure } from "../errors.js";
+import { ConversionError, failure } from "../../errors.js";
 import { cleanPath, InputFile, MAX_FILES, tooManyFiles } from "../files.js";
 import { isCompanion } from "../find.js";
 import { damaged } from "./entries.js";
 import { tarEntries } from "./tar.js";
 import { zipEntries } from "./zip.js";
 
-/** @import { Session } from "../session.js" */
+/** @import { Session } from "../../session.js" */
 /** @import { Entry } from "./entries.js" */
 
 /** Weights hardly compress, so real models stay far below this allowance. */

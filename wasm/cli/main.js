@@ -1,21 +1,22 @@
 #!/usr/bin/env node
 // The p2o-wasm command.
 
-import fs from "node:fs";
 import paths from "node:path";
 import v8 from "node:v8";
-import { inTermsOfFlags, parseCommand } from "./cli/command.js";
-import { usageError } from "./cli/flags.js";
-import { missingFileAdvice } from "./cli/missing.js";
-import { conversionLines, diagnosticLines, inspectionLines } from "./cli/summary.js";
-import { print, printJson, progressBar, tell } from "./cli/terminal.js";
-import { statOrNull } from "./disk.js";
-import { ConversionError, failure, internalError } from "./errors.js";
-import { withSession } from "./node-session.js";
-import { parseSource } from "./options.js";
-import { convertToFiles } from "./write.js";
+import { ConversionError, failure, fillIn, internalError } from "../errors.js";
+import { flagOf } from "../options/schema.js";
+import { convertToFiles } from "../output/write.js";
+import { statOrNull } from "../platform/disk.js";
+import { withSession } from "../platform/node-session.js";
+import { parseSource } from "../sources/items.js";
+import { helpLines } from "./flags.js";
+import { missingFileAdvice } from "./missing.js";
+import { translateCommand } from "./paddle2onnx.js";
+import { conversionLines, diagnosticLines, inspectionLines } from "./summary.js";
+import { print, printJson, progressBar, tell } from "./terminal.js";
 
-/** @import { Command } from "./cli/command.js" */
+/** @import { Diagnostic } from "../types.js" */
+/** @import { Command } from "./command.js" */
 
 const EXIT_FAILURE = 1;
 const EXIT_USAGE = 2;
@@ -29,13 +30,12 @@ const words = process.argv.slice(2);
 // Known before parsing, so that wrong usage is reported as JSON too.
 const wantsJson = words.includes("--json");
 
-/** @type {Record<Command["action"], (command: Command) => Promise<void>>} */
+/** @type {Record<Command["action"], (command: Command & { notices: Diagnostic[] }) => Promise<void>>} */
 const ACTIONS = {
   async convert(command) {
     const { files, output, notices, quiet } = command;
     const options = {
       ...command.options,
-      rename: await renamesOf(command),
       signal: abortOnSignals(),
       onProgress: quiet ? undefined : progressBar(),
     };
@@ -67,12 +67,11 @@ const ACTIONS = {
   },
 
   async version() {
-    const manifest = fs.readFileSync(new URL("../package.json", import.meta.url), "utf8");
-    print([JSON.parse(manifest).version]);
+    print([await withSession({}, (session) => session.core.version())]);
   },
 
   async help() {
-    print((await import("./cli/help.js")).HELP.split("\n"));
+    print(helpLines());
   },
 };
 
@@ -92,22 +91,6 @@ function inspect(command) {
  */
 function beside(given, name) {
   return paths.join(given, "..", name);
-}
-
-/**
- * Paddle2ONNX renames outputs by position, and so their present names must be looked up first.
- * @param {Command} command
- */
-async function renamesOf(command) {
-  const { outputNames, options } = command;
-  if (!outputNames) return options.rename;
-  const names = (await inspect(command)).outputs.map(({ name }) => name);
-  if (names.length !== outputNames.length) {
-    const message = `--output_names has ${outputNames.length} names for the outputs ${names.join(", ")}`;
-    throw usageError(message, "Give a name for each. To cut the graph, use --outputs.");
-  }
-  const renames = names.map((name, index) => `${name}=${outputNames[index]}`);
-  return [.../** @type {string[]} */ (options.rename ?? []), ...renames];
 }
 
 /** Makes Ctrl-C and its kin cancel the conversion, which then removes its temporary files. */
@@ -130,14 +113,16 @@ function reportFailure(error, files = []) {
   const { code, diagnostics, report } =
     error instanceof ConversionError ? error : internalError(error);
   const isUsage = code === "invalid-option";
-  if (isUsage) diagnostics[0].message = inTermsOfFlags(diagnostics[0].message);
+  for (const one of diagnostics) {
+    if (one.option && one.facts) one.message = fillIn(one.facts.message, flagOf(one.option));
+  }
   if (code === "unreadable-file") diagnostics[0].advice ??= missingFileAdvice(files);
   process.exitCode ??= isUsage ? EXIT_USAGE : EXIT_FAILURE;
   tell(diagnosticLines(diagnostics));
   if (wantsJson) printJson(report ?? { diagnostics });
 }
 
-parseCommand(words).then(
+translateCommand(words, inspect).then(
   (command) =>
     ACTIONS[command.action](command).catch((error) => reportFailure(error, command.files)),
   reportFailure,

@@ -1,13 +1,14 @@
 // A browser's side of a session. It runs in a worker, where Blobs can be read synchronously.
 
-import { BlobBuilder, convertToBlobs, loadBlob, openData } from "./blobs.js";
-import { unreadable } from "./files.js";
-import { Session } from "./session.js";
+import { BlobBuilder, convertToBlobs, loadBlob, openData } from "../output/blobs.js";
+import { Session } from "../session.js";
+import { unreadable } from "../sources/files.js";
 
-/** @import { Storage } from "./files.js" */
-/** @import { Controls, Items, Settings } from "./options.js" */
-/** @import { Platform } from "./session.js" */
-/** @import * as Types from "./types.js" */
+/** @import { Storage } from "../sources/files.js" */
+/** @import { Controls, Settings } from "../options/parse.js" */
+/** @import { Items } from "../sources/items.js" */
+/** @import { Platform } from "../session.js" */
+/** @import * as Types from "../types.js" */
 
 /**
  * @typedef {{ convert: Types.Conversion, inspect: Types.Inspection,
@@ -53,7 +54,6 @@ function browserPlatform() {
       for await (const chunk of chunks) builder.add(chunk);
       return openBlob(builder.finish(), "the expanded archive");
     },
-    loadYaml: () => import("../dist/yaml.js"),
     checkUnchanged() {}, // The browser itself refuses to read a File that has changed.
     nextTurn: () => new Promise((resume) => setTimeout(resume)),
     close() {},

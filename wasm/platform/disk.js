@@ -3,13 +3,13 @@
 import fs from "node:fs";
 import paths from "node:path";
 import { fileURLToPath } from "node:url";
-import { openData } from "./blobs.js";
-import { ConversionError, failure, reasonOf } from "./errors.js";
-import { InputFile, MAX_FILES, memoryStorage, tooManyFiles, unreadable } from "./files.js";
+import { ConversionError, failure, reasonOf } from "../errors.js";
+import { openData } from "../output/blobs.js";
+import { InputFile, MAX_FILES, memoryStorage, tooManyFiles, unreadable } from "../sources/files.js";
 
-/** @import { Storage } from "./files.js" */
-/** @import { Item } from "./options.js" */
-/** @import { Platform } from "./session.js" */
+/** @import { Storage } from "../sources/files.js" */
+/** @import { Item } from "../sources/items.js" */
+/** @import { Platform } from "../session.js" */
 
 const MAX_OPEN_FILES = 32;
 const MAX_FOLDER_DEPTH = 16;
@@ -153,11 +153,6 @@ export class NodePlatform {
     /** @type {Storage["read"]} */
     const read = (target, offset) => void readFully(spill.descriptor, target, start + offset);
     return { size, read };
-  }
-
-  /** @type {Platform["loadYaml"]} */
-  loadYaml() {
-    return import("yaml");
   }
 
   async nextTurn() {

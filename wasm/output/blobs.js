@@ -1,13 +1,13 @@
 // Blobs as inputs and as outputs.
 
-import { DATA_FILE, MODEL_FILE } from "./core.js";
-import { InputFile, memoryStorage, unreadable } from "./files.js";
+import { DATA_FILE, MODEL_FILE } from "../core/core.js";
+import { InputFile, memoryStorage, unreadable } from "../sources/files.js";
 
-/** @import { Segment } from "./core.js" */
-/** @import { Storage } from "./files.js" */
-/** @import { Items } from "./options.js" */
-/** @import { Plan, Session } from "./session.js" */
-/** @import { Conversion, Report } from "./types.js" */
+/** @import { Segment } from "../core/core.js" */
+/** @import { Storage } from "../sources/files.js" */
+/** @import { Items } from "../sources/items.js" */
+/** @import { Plan, Session } from "../session.js" */
+/** @import { Conversion, Report } from "../types.js" */
 
 const CHUNK_SIZE = 4 << 20;
 

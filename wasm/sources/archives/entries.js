@@ -1,6 +1,6 @@
 // What the tar and zip readers share.
 
-import { failure } from "../errors.js";
+import { failure } from "../../errors.js";
 
 /** @import { InputFile } from "../files.js" */
 

@@ -1,6 +1,6 @@
 // Opens a source: its files, the archives among them, and the files beside a lone program.
 
-import { failure } from "./errors.js";
+import { failure } from "../errors.js";
 import {
   choosePair,
   isCompanion,
@@ -15,8 +15,8 @@ import {
 } from "./find.js";
 
 /** @import { InputFile } from "./files.js" */
-/** @import { Item, Items } from "./options.js" */
-/** @import { Session } from "./session.js" */
+/** @import { Item, Items } from "./items.js" */
+/** @import { Session } from "../session.js" */
 
 const ARCHIVE_KINDS = ["tar", "gzip", "zip"];
 const MAX_ARCHIVE_DEPTH = 4;

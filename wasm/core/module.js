@@ -1,8 +1,8 @@
 // Compiles the WebAssembly module, once for each place that it comes from.
 
-import { failure, reasonOf } from "./errors.js";
+import { failure, reasonOf } from "../errors.js";
 
-/** @import { WasmSource } from "./types.js" */
+/** @import { WasmSource } from "../types.js" */
 
 /** @type {Map<string, Promise<WebAssembly.Module>>} */
 const byAddress = new Map();
