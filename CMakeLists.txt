@@ -47,7 +47,7 @@ target_compile_definitions(p2o_core PUBLIC "P2O_VERSION=\"${version}\"")
 target_link_libraries(p2o_core PUBLIC p2o_dependencies m)
 
 # Whole weights pass through these loops, which only vectorise when built for speed.
-set_source_files_properties(src/ir/bulk.c PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(src/ir/fold/bulk.c PROPERTIES COMPILE_OPTIONS -O3)
 
 if(EMSCRIPTEN)
     include(cmake/wasm.cmake)

@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
-import { includeFaults } from "./lib/layers.js";
+import { callFaults, includeFaults } from "./lib/layers.js";
 import { actionlintPath, ruffPath } from "./lib/linters.js";
 import { writeOptionTable } from "./lib/options.js";
 import { packageCommand } from "./lib/packages.js";
@@ -106,6 +106,14 @@ const checks = [
     files: /^src\/.*\.[ch]$/,
     check: (files) =>
       report(files.flatMap((file) => includeFaults(file, readFileSync(join(root, file), "utf8")))),
+  },
+  {
+    name: "calls",
+    files: /^src\/.*\.c$/,
+    check: (files) =>
+      report(
+        callFaults(new Map(files.map((file) => [file, readFileSync(join(root, file), "utf8")]))),
+      ),
   },
   {
     name: "biome",

@@ -1,6 +1,6 @@
 /* Chooses the opset. Where one is too low, only trying the next ones can tell which would do: an
  * operator may need less in its own right than its decomposition does. */
-#include "base/diagnostics.h"
+
 #include "job.h"
 
 /* A Paddle operator that the wanted opset cannot express. */
@@ -12,39 +12,37 @@ typedef struct {
 typedef LIST(Obstacle) Obstacles;
 
 typedef struct {
-    const Job *job;
-    Ctx ctx;
-    int opset;
+    Job job;
     Obstacles obstacles;
-    bool is_clear;
 } Trial;
 
+/* Notes the trial's opset for the obstacles that it overcomes. */
 static void run_trial(void *data)
 {
     Trial *trial = data;
-    Model *model;
-    Nodes blocked = make_model_at(trial->job, &(Builder){&trial->ctx}, trial->opset, &model);
+    run_pipeline(&trial->job);
+    Nodes unsupported = trial->job.unsupported;
     Map origins = {0};
-    for (int i = 0; i < blocked.n; i++)
-        map_put_at(&trial->ctx, &origins, blocked.v[i]->origin, trial);
+    for (int i = 0; i < unsupported.n; i++)
+        map_put_at(&trial->job.ctx, &origins, unsupported.v[i]->origin, trial);
     for (int i = 0; i < trial->obstacles.n; i++) {
         Obstacle *obstacle = &trial->obstacles.v[i];
         if (!obstacle->lowest && !map_get_at(&origins, obstacle->origin))
-            obstacle->lowest = trial->opset;
+            obstacle->lowest = trial->job.opset;
     }
-    trial->is_clear = !blocked.n;
 }
 
-/* The lowest opset above `opset` at which nothing is blocked, or 0. */
-static int search_upwards(Job *job, int opset, Obstacles obstacles)
+/* The lowest opset above the job's at which every node is supported, or 0. */
+static int search_upwards(Job *job, Obstacles obstacles)
 {
-    while (++opset <= P2O_MAX_OPSET) {
+    for (int opset = job->opset + 1; opset <= P2O_MAX_OPSET; opset++) {
         report_progress(&job->ctx, P2O_OPTIMIZING, (double)opset / P2O_MAX_OPSET);
-        Trial trial = {job, {job->ctx.host}, opset, obstacles};
-        trial.ctx.host.progress = NULL;
-        attempt(&trial.ctx, run_trial, &trial);
-        arena_free(&trial.ctx.arena);
-        if (trial.is_clear)
+        Ctx ctx = {job->ctx.host, .options = job->ctx.options};
+        ctx.host.progress = NULL;
+        Trial trial = {{ctx, NULL, TRY_OPSET, opset, job->program, job->replacements}, obstacles};
+        bool has_run = attempt(&trial.job.ctx, run_trial, &trial);
+        arena_free(&trial.job.ctx.arena);
+        if (has_run && !trial.job.unsupported.n)
             return opset;
     }
     return 0;
@@ -52,30 +50,28 @@ static int search_upwards(Job *job, int opset, Obstacles obstacles)
 
 static void report_obstacles(Ctx *ctx, Obstacles obstacles, int opset, int enough)
 {
-    const char *advice = enough ? format_text(ctx, "Use --opset %d or higher.", enough) : NULL;
+    const char *advice = enough ? phrase(ctx, "Use --opset %d or higher.", enough) : NULL;
     for (int i = 0; i < obstacles.n; i++) {
         const Obstacle *obstacle = &obstacles.v[i];
         const char *lacking = operator_name(obstacle->lacking);
         ctx->origin = obstacle->origin;
         if (obstacle->lowest)
-            record_diagnostic(ctx, SEVERITY_ERROR, CODE_OPSET_TOO_LOW,
-                              format_text(ctx,
-                                          "%s needs opset %d, since opset %d lacks this use of %s",
-                                          obstacle->origin ? obstacle->origin->type : "an output",
-                                          obstacle->lowest, opset, lacking),
-                              advice);
+            diagnose_advising(ctx, CODE_OPSET_TOO_LOW, advice,
+                              "%s needs opset %d, since opset %d lacks this use of %s",
+                              obstacle->origin ? obstacle->origin->type : "an output",
+                              obstacle->lowest, opset, lacking);
         else
-            complain(ctx, CODE_UNSUPPORTED_ARGUMENT, "no opset has this use of %s", lacking);
+            diagnose(ctx, CODE_UNSUPPORTED_ARGUMENT, "no opset has this use of %s", lacking);
     }
     ctx->origin = NULL;
 }
 
-static Obstacles obstacles_among(Ctx *ctx, Nodes blocked)
+static Obstacles obstacles_among(Ctx *ctx, Nodes unsupported)
 {
     Obstacles obstacles = {0};
     Map seen = {0};
-    for (int i = 0; i < blocked.n; i++) {
-        const Node *node = blocked.v[i];
+    for (int i = 0; i < unsupported.n; i++) {
+        const Node *node = unsupported.v[i];
         if (!map_get_at(&seen, node->origin))
             PUSH(ctx, obstacles, ((Obstacle){node->origin, node->op}));
         map_put_at(ctx, &seen, node->origin, ctx);
@@ -83,32 +79,31 @@ static Obstacles obstacles_among(Ctx *ctx, Nodes blocked)
     return obstacles;
 }
 
-void make_model(Job *job)
+void run_job(void *data)
 {
+    Job *job = data;
     Ctx *ctx = &job->ctx;
-    int opset = job->options->opset ? job->options->opset : P2O_DEFAULT_OPSET;
-    int said_before = diagnostic_count(ctx);
-    Model *model;
-    job->builder = (Builder){ctx};
-    Obstacles obstacles = obstacles_among(ctx, make_model_at(job, &job->builder, opset, &model));
-    if (obstacles.n) {
-        int enough = search_upwards(job, opset, obstacles);
-        keep_diagnostics(ctx, said_before);
-        if (!enough || (job->options->opset && !job->options->raise_opset)) {
-            report_obstacles(ctx, obstacles, opset, enough);
-            abandon(ctx);
-        }
-        for (int i = 0; i < obstacles.n; i++) {
-            ctx->origin = obstacles.v[i].origin;
-            if (obstacles.v[i].lowest == enough)
-                notify(ctx, CODE_OPSET_RAISED, "the opset is %d instead of %d, which it needs",
-                       enough, opset);
-        }
-        ctx->origin = NULL;
-        job->builder = (Builder){ctx};
-        make_model_at(job, &job->builder, enough, &model);
+    const P2oOptions *options = ctx->options;
+    check_options(ctx, options);
+    job->opset = options->opset ? options->opset : P2O_DEFAULT_OPSET;
+    run_pipeline(job);
+    if (!job->unsupported.n)
+        return;
+
+    Obstacles obstacles = obstacles_among(ctx, job->unsupported);
+    int enough = search_upwards(job, obstacles);
+    keep_diagnostics(ctx, job->said_while_reading);
+    if (!enough || (options->opset && !options->raise_opset)) {
+        report_obstacles(ctx, obstacles, job->opset, enough);
+        return;
     }
-    if (ctx->failed)
-        abandon(ctx);
-    job->model = model;
+    for (int i = 0; i < obstacles.n; i++) {
+        ctx->origin = obstacles.v[i].origin;
+        if (obstacles.v[i].lowest == enough)
+            diagnose(ctx, CODE_OPSET_RAISED, "the opset is %d instead of %d, which it needs",
+                     enough, job->opset);
+    }
+    ctx->origin = NULL;
+    job->opset = enough;
+    run_pipeline(job);
 }

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "job.h"
+#include "lower/signature.h"
+#include "report/report.h"
 
 static P2oResult *start(const P2oHost *host, const P2oModel *model, const P2oOptions *options,
                         bool is_inspection)
@@ -11,12 +13,12 @@ static P2oResult *start(const P2oHost *host, const P2oModel *model, const P2oOpt
     if (!job)
         return NULL;
     job->ctx.host = *host;
-    job->is_inspection = is_inspection;
+    job->purpose = is_inspection ? INSPECT : CONVERT;
     job->source = model;
-    job->options = options ? options : &defaults;
+    job->ctx.options = options ? options : &defaults;
     attempt(&job->ctx, run_job, job);
     job->source = NULL;
-    job->options = NULL;
+    job->ctx.options = NULL;
     return job;
 }
 
@@ -41,8 +43,13 @@ void p2o_free(P2oResult *result)
 
 bool p2o_succeeded(const P2oResult *result)
 {
-    return result->is_inspection ? result->builder.ctx && !result->ctx.stopped
-                                 : !result->ctx.failed;
+    return has_succeeded(result);
+}
+
+const P2oDiagnostic *p2o_diagnostic(const P2oResult *result, size_t index)
+{
+    const Diagnostic *diagnostic = diagnostic_at(&result->ctx, index);
+    return diagnostic ? &diagnostic->text : NULL;
 }
 
 typedef struct {
@@ -65,7 +72,9 @@ const char *p2o_report(P2oResult *result)
         return reporting.text;
     result->ctx.failed = result->ctx.stopped = true;
     return "{\"diagnostics\":[{\"severity\":\"error\",\"code\":\"out-of-memory\",\"count\":1,"
-           "\"message\":\"memory ran out\",\"operator\":null,\"place\":null,\"advice\":null}]}";
+           "\"message\":\"memory ran out\",\"operator\":null,\"place\":null,\"advice\":null,"
+           "\"class\":\"error\",\"option\":null,\"facts\":{\"place\":null,\"advice\":null,"
+           "\"message\":{\"template\":\"memory ran out\",\"values\":[]}}}]}";
 }
 
 static Output *output_of(const P2oResult *result, P2oOutput output)
@@ -103,6 +112,11 @@ bool p2o_read_output(P2oResult *result, P2oOutput output, uint64_t offset, void 
 {
     Reading reading = {&result->builder, output_of(result, output), offset, buffer, size};
     return p2o_succeeded(result) && attempt(&result->ctx, read_part, &reading);
+}
+
+bool p2o_operator_name(P2oDialect dialect, size_t index, char name[P2O_OPERATOR_NAME_SIZE])
+{
+    return listed_operator(dialect, index, name);
 }
 
 const char *p2o_version(void)

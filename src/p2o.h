@@ -83,6 +83,12 @@ typedef struct {
     size_t custom_op_count;
     const P2oReplacement *replacements;
     size_t replacement_count;
+
+    const char *const *allow; /* codes of the class "inexact" that do not stop the conversion */
+    size_t allow_count;
+    const char
+        *paddle_version; /* "2.6.1": the release whose kernels to follow; NULL is the writer */
+    const char *dump;    /* "read", "lower", "optimize" or "fit": adds `dump` to the report */
 } P2oOptions;
 
 typedef struct P2oResult P2oResult;
@@ -97,6 +103,20 @@ P2O_API P2oResult *p2o_inspect(const P2oHost *host, const P2oModel *model,
 P2O_API void p2o_free(P2oResult *result);
 
 P2O_API bool p2o_succeeded(const P2oResult *result);
+/* A warning is about a file that may not give Paddle's result, and that `allow` let through. */
+typedef enum { P2O_ERROR, P2O_WARNING, P2O_NOTICE } P2oSeverity;
+typedef struct {
+    P2oSeverity severity;
+    const char *code; /* stable, such as "unsupported-operator" */
+    const char *message;
+    const char *paddle_operator; /* this and the next two may be NULL */
+    const char *place;
+    const char *advice;
+} P2oDiagnostic;
+
+/* Errors come first, so a failed result has its cause at index 0. NULL past the last. The result
+ * owns it. */
+P2O_API const P2oDiagnostic *p2o_diagnostic(const P2oResult *result, size_t index);
 /* The report as JSON, after a failure too. The result owns the text. */
 P2O_API const char *p2o_report(P2oResult *result);
 

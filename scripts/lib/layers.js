@@ -1,4 +1,4 @@
-// Data flows one way through src/, and so must includes.
+// Data flows one way through src/, and so must includes and calls.
 import { posix } from "node:path";
 
 /** What each folder of src/ may include besides itself and p2o.h. @type {Record<string, string[]>} */
@@ -7,7 +7,11 @@ const allowed = {
   paddle: ["base", "protobuf"],
   ir: ["base"],
   lower: ["base", "paddle", "ir"],
-  onnx: ["base", "ir", "protobuf"],
+  picture: ["base", "ir"],
+  optimize: ["base", "ir"],
+  target: ["base", "ir"],
+  write: ["base", "ir", "protobuf"],
+  report: ["base", "paddle", "ir", "write"],
 };
 /** The files directly in src/ tie the layers together. */
 const pipeline = Object.keys(allowed);
@@ -36,8 +40,59 @@ export function includeFaults(path, text) {
     // A bare name in a layer would be a header of the pipeline, or one not written relative to src/.
     const fine = layer
       ? visible.includes(layer)
-      : !name || !quoted || ["p2o.h", "jsmn.h"].includes(header);
+      : !name ||
+        !quoted ||
+        ["p2o.h", "jsmn.h", ...(folder === "report" ? ["job.h"] : [])].includes(header);
     if (fine) return [];
     return [`${path}:${index + 1}: may include ${visible.join(", ")} and p2o.h, not ${header}`];
   });
+}
+
+const DEFINITION = /^(static )?[A-Za-z_][^\n;(){}=]*?\b(\w+)\([^;{]*\)\n\{/gm;
+
+/**
+ * The files that each file calls into.
+ * @param {Map<string, string>} sources the text of each C file, by path
+ */
+function callsBetween(sources) {
+  /** @type {Map<string, string>} */
+  const homes = new Map();
+  for (const [path, text] of sources)
+    for (const [, isStatic, name] of text.matchAll(DEFINITION))
+      if (!isStatic) homes.set(name, path);
+  return new Map(
+    [...sources].map(([path, text]) => {
+      const own = new Set([...text.matchAll(DEFINITION)].map((match) => match[2]));
+      const code = text.replace(/\/\*[\s\S]*?\*\/|"(\\.|[^"\\\n])*"/g, "");
+      const called = [...code.matchAll(/(?<![.>\w])(\w+)\(/g)].map((match) => match[1]);
+      return [
+        path,
+        new Set(called.flatMap((name) => (own.has(name) ? [] : (homes.get(name) ?? [])))),
+      ];
+    }),
+  );
+}
+
+/**
+ * A message for each circle of files that call each other. Nested regions are lowered through the
+ * tables of lowerings, so even that recursion makes none.
+ * @param {Map<string, string>} sources the text of each C file, by path
+ */
+export function callFaults(sources) {
+  const calls = callsBetween(sources);
+  /** @type {string[]} */
+  const faults = [];
+  const done = new Set();
+  /** @param {string} path @param {string[]} callers */
+  const visit = (path, callers) => {
+    if (callers.includes(path)) {
+      const circle = [...callers.slice(callers.indexOf(path)), path];
+      faults.push(`These files call each other: ${circle.join(" -> ")}`);
+    } else if (!done.has(path)) {
+      for (const callee of calls.get(path) ?? []) visit(callee, [...callers, path]);
+      done.add(path);
+    }
+  };
+  for (const path of sources.keys()) visit(path, []);
+  return faults;
 }

@@ -8,7 +8,6 @@
 #include <stdint.h>
 
 #include "base/arena.h"
-#include "base/codes.h"
 #include "p2o.h"
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -17,10 +16,10 @@
 /* The Paddle operator that a node or a diagnostic comes from. */
 typedef struct {
     const char *type;
-    const char *place;  /* where a person finds it, such as "operator 12, writing conv2d_0.tmp_0" */
-    const char *layer;  /* the Paddle layer's path, or NULL */
-    bool needs_float32; /* half precision would ruin its results */
-    bool blocked;       /* an error names it */
+    const char *layer;   /* the Paddle layer's path, or NULL */
+    const char *result;  /* the name of its main result, or NULL */
+    int block, position; /* in the file */
+    bool blocked;        /* an error names it */
 } Origin;
 
 typedef struct Ctx {
@@ -29,9 +28,11 @@ typedef struct Ctx {
     Origin *origin; /* the operator at hand, which diagnostics name; may be NULL */
     struct Guard *guard;
     struct Diagnostics *diagnostics;
-    bool failed;        /* an error has been recorded */
-    bool stopped;       /* a failure has happened after which no work goes on */
-    bool out_of_memory; /* kept apart, since there is no memory to record it in */
+    struct Phrases *phrases;
+    const P2oOptions *options; /* good only during the call that made the context */
+    bool failed;               /* an error has been recorded */
+    bool stopped;              /* a failure has happened after which no work goes on */
+    bool out_of_memory;        /* kept apart, since there is no memory to record it in */
 } Ctx;
 
 /* Zeroed memory that lives as long as the context. Fails instead of returning NULL. */
@@ -39,16 +40,6 @@ void *allocate(Ctx *ctx, int64_t count, size_t size);
 #define NEW(ctx, Type) ((Type *)allocate(ctx, 1, sizeof(Type)))
 #define NEW_ARRAY(ctx, Type, count) ((Type *)allocate(ctx, count, sizeof(Type)))
 void *copy_of(Ctx *ctx, const void *items, int64_t count, size_t size);
-
-/* Records an error and jumps out of the innermost attempt. Messages are whole sentences that start
- * in lower case and have no final full stop; advice is capitalised and has one. */
-_Noreturn void fail(Ctx *ctx, Code code, const char *format, ...) PRINTF_LIKE(3);
-_Noreturn void fail_advising(Ctx *ctx, Code code, const char *advice, const char *format, ...)
-    PRINTF_LIKE(4);
-/* Records an error and goes on, so that one run can list every problem. */
-void complain(Ctx *ctx, Code code, const char *format, ...) PRINTF_LIKE(3);
-void warn_user(Ctx *ctx, Code code, const char *format, ...) PRINTF_LIKE(3);
-void notify(Ctx *ctx, Code code, const char *format, ...) PRINTF_LIKE(3);
 
 /* Runs `task`, and tells whether it ended without `fail`. Cancelling, a failed read, a limit and
  * lack of memory end the enclosing attempts too. */

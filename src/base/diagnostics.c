@@ -1,16 +1,6 @@
 #include "base/diagnostics.h"
 
 #include "base/limits.h"
-#include "base/map.h"
-
-typedef struct {
-    Severity severity;
-    Code code;
-    const char *message;
-    const char *advice;
-    const Origin *origin;
-    Map origins; /* a loop's body is lowered more than once, and must count once */
-} Diagnostic;
 
 typedef struct Diagnostics {
     LIST(Diagnostic *) list;
@@ -19,40 +9,141 @@ typedef struct Diagnostics {
 
 static const struct {
     const char *name;
+    const char *option;
     const char *advice;
+    CodeClass class;
 } codes[] = {
-#define AS_ROW(id, name, advice) {name, advice},
-    DIAGNOSTIC_CODES(AS_ROW)
-#undef AS_ROW
+#define CODE(id, name, class, option, meaning, advice) {name, option, advice, CLASS_##class},
+#include "base/codes.def"
 };
+
+CodeClass code_class(Code code)
+{
+    return codes[code].class;
+}
+
+bool is_allowable(const char *name)
+{
+    for (int i = 0; i < COUNT_OF(codes); i++)
+        if (same_text(codes[i].name, name))
+            return codes[i].class == CLASS_INEXACT;
+    return false;
+}
+
+static P2oSeverity severity_of(const Ctx *ctx, Code code)
+{
+    if (codes[code].class != CLASS_INEXACT)
+        return codes[code].class == CLASS_ERROR ? P2O_ERROR : P2O_NOTICE;
+    for (size_t i = 0; ctx->options && i < ctx->options->allow_count; i++)
+        if (same_text(ctx->options->allow[i], codes[code].name))
+            return P2O_WARNING;
+    return P2O_ERROR;
+}
 
 static const char *identity_of(Ctx *ctx, const Diagnostic *diagnostic)
 {
-    const char *type = diagnostic->origin ? diagnostic->origin->type : "";
-    return format_text(ctx, "%d %s %s", diagnostic->code, type, diagnostic->message);
+    const char *type = diagnostic->text.paddle_operator;
+    return format_text(ctx, "%d %s %s", diagnostic->code, type ? type : "",
+                       diagnostic->text.message);
 }
 
-void record_diagnostic(Ctx *ctx, Severity severity, Code code, const char *message,
-                       const char *advice)
+static Diagnostic *record(Ctx *ctx, Code code, const char *advice, const char *message)
 {
-    if (severity == SEVERITY_ERROR) {
+    Origin *origin = ctx->origin;
+    P2oSeverity severity = severity_of(ctx, code);
+    bool is_first_error = severity == P2O_ERROR && !ctx->failed;
+    if (severity == P2O_ERROR) {
         ctx->failed = true;
-        if (ctx->origin)
-            ctx->origin->blocked = true;
+        if (origin)
+            origin->blocked = true;
     }
     if (!ctx->diagnostics)
         ctx->diagnostics = NEW(ctx, Diagnostics);
     Diagnostics *all = ctx->diagnostics;
 
-    Diagnostic said = {severity, code, message, advice, ctx->origin};
+    Diagnostic said = {{severity, codes[code].name, message, origin ? origin->type : NULL}, code};
     const char *identity = identity_of(ctx, &said);
     Diagnostic *diagnostic = map_get(&all->by_text, identity);
     if (!diagnostic) {
+        said.option = codes[code].option;
+        said.text.place = place_of(ctx, origin);
+        said.text.advice = advice ? advice : codes[code].advice;
+        if (codes[code].class == CLASS_INEXACT && severity == P2O_ERROR)
+            said.text.advice = phrase(ctx, "%s To write the file all the same, use --allow %s.",
+                                      said.text.advice, codes[code].name);
+        else if (codes[code].class == CLASS_INEXACT)
+            said.text.advice = "Compare the result with Paddle's before you deploy it.";
         diagnostic = copy_of(ctx, &said, 1, sizeof said);
-        PUSH(ctx, all->list, diagnostic);
+        if (all->list.n < MAX_DIAGNOSTICS || is_first_error)
+            PUSH(ctx, all->list, diagnostic);
         map_put(ctx, &all->by_text, identity, diagnostic);
     }
-    map_put_at(ctx, &diagnostic->origins, ctx->origin, diagnostic);
+    map_put_at(ctx, &diagnostic->origins, origin, diagnostic);
+    return diagnostic;
+}
+
+#define RECORD(code, advice)                                                                       \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    const char *message = phrase_of_arguments(ctx, format, arguments);                             \
+    va_end(arguments);                                                                             \
+    Diagnostic *diagnostic = record(ctx, code, advice, message)
+
+static _Noreturn void leave(Ctx *ctx, const Diagnostic *diagnostic)
+{
+    Code code = diagnostic->code;
+    if (code == CODE_CANCELLED || code == CODE_READ_FAILED || code == CODE_LIMIT_EXCEEDED)
+        ctx->stopped = true;
+    abandon(ctx);
+}
+
+_Noreturn void fail(Ctx *ctx, Code code, const char *format, ...)
+{
+    RECORD(code, NULL);
+    leave(ctx, diagnostic);
+}
+
+_Noreturn void fail_advising(Ctx *ctx, Code code, const char *advice, const char *format, ...)
+{
+    RECORD(code, advice);
+    leave(ctx, diagnostic);
+}
+
+_Noreturn void reject_option(Ctx *ctx, const char *option, const char *advice, const char *format,
+                             ...)
+{
+    RECORD(CODE_INVALID_OPTION, advice);
+    diagnostic->option = option;
+    leave(ctx, diagnostic);
+}
+
+void diagnose(Ctx *ctx, Code code, const char *format, ...)
+{
+    RECORD(code, NULL);
+    (void)diagnostic;
+}
+
+void diagnose_advising(Ctx *ctx, Code code, const char *advice, const char *format, ...)
+{
+    RECORD(code, advice);
+    (void)diagnostic;
+}
+
+const Diagnostic *diagnostic_at(const Ctx *ctx, size_t index)
+{
+    _Static_assert(MAX_MEMORY_MIB == 1900, "the message gives the limit");
+    /* There is no memory to record this one in. */
+    static const Diagnostic out_of_memory = {
+        {P2O_ERROR, "out-of-memory", "memory ran out (a conversion may use up to 1900 MiB)",
+         .advice = "Free some memory and try again."},
+        CODE_OUT_OF_MEMORY};
+    if (ctx->out_of_memory && !index--)
+        return &out_of_memory;
+    for (P2oSeverity severity = P2O_ERROR; severity <= P2O_NOTICE; severity++)
+        for (int i = 0; i < diagnostic_count(ctx); i++)
+            if (ctx->diagnostics->list.v[i]->text.severity == severity && !index--)
+                return ctx->diagnostics->list.v[i];
+    return NULL;
 }
 
 int diagnostic_count(const Ctx *ctx)
@@ -66,35 +157,6 @@ void keep_diagnostics(Ctx *ctx, int count)
         Diagnostics *all = ctx->diagnostics;
         map_put(ctx, &all->by_text, identity_of(ctx, all->list.v[--all->list.n]), NULL);
     }
-}
-
-static void describe(Text *json, const Diagnostic *diagnostic)
-{
-    static const char *const severities[] = {"error", "warning", "notice"};
-    const Origin *origin = diagnostic->origin;
-    json_open(json, NULL, '{');
-    json_string(json, "severity", severities[diagnostic->severity]);
-    json_string(json, "code", codes[diagnostic->code].name);
-    json_string(json, "message", diagnostic->message);
-    json_string(json, "operator", origin ? origin->type : NULL);
-    json_string(json, "place", origin ? origin->place : NULL);
-    json_int(json, "count", max_int(diagnostic->origins.count, 1));
-    json_string(json, "advice",
-                diagnostic->advice ? diagnostic->advice : codes[diagnostic->code].advice);
-    json_close(json, '}');
-}
-
-void describe_diagnostics(Text *json, const Ctx *ctx)
-{
-    json_open(json, "diagnostics", '[');
-    if (ctx->out_of_memory) {
-        const char *message = format_text(
-            json->ctx, "memory ran out (a conversion may use up to %d MiB)", MAX_MEMORY_MIB);
-        describe(json, &(Diagnostic){SEVERITY_ERROR, CODE_OUT_OF_MEMORY, message});
-    }
-    for (Severity severity = SEVERITY_ERROR; severity <= SEVERITY_NOTICE; severity++)
-        for (int i = 0; i < diagnostic_count(ctx); i++)
-            if (ctx->diagnostics->list.v[i]->severity == severity)
-                describe(json, ctx->diagnostics->list.v[i]);
-    json_close(json, ']');
+    const Diagnostic *first = diagnostic_at(ctx, 0);
+    ctx->failed = first && first->text.severity == P2O_ERROR;
 }

@@ -8,6 +8,7 @@ enum {
     MAX_NESTING = 32,      /* of loops and branches */
     MAX_RANK = 32,
     MAX_NODES = 4000000,
+    MAX_DIAGNOSTICS = 1000, /* that are listed, besides the first error */
 };
 
 /* Keeps sums and byte sizes of element counts far from overflow. */

@@ -1,4 +1,4 @@
-/* Building text, and JSON in particular. */
+/* Comparing and building text. */
 #ifndef P2O_BASE_TEXT_H
 #define P2O_BASE_TEXT_H
 
@@ -8,7 +8,7 @@ bool same_text(const char *first, const char *second);
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 char *copy_text(Ctx *ctx, const char *text, size_t length);
-char *format_text(Ctx *ctx, const char *format, ...) PRINTF_LIKE(2);
+const char *format_text(Ctx *ctx, const char *format, ...) PRINTF_LIKE(2);
 char *format_arguments(Ctx *ctx, const char *format, va_list arguments);
 /* Whether `word` is among the space-separated `words`, which may be NULL. */
 bool has_word(const char *words, const char *word);
@@ -25,13 +25,5 @@ typedef struct {
 
 void append_bytes(Text *text, const void *bytes, size_t size);
 void append(Text *text, const char *format, ...) PRINTF_LIKE(2);
-
-/* Each of these writes one JSON member, or with a NULL key one element, and any comma it needs. */
-void json_open(Text *json, const char *key, char bracket);        /* '{' or '[' */
-void json_close(Text *json, char bracket);                        /* '}' or ']' */
-void json_string(Text *json, const char *key, const char *value); /* NULL is null */
-void json_int(Text *json, const char *key, int64_t value);
-void json_float(Text *json, const char *key, double value); /* NaN and infinities as strings */
-void json_bool(Text *json, const char *key, bool value);
 
 #endif

@@ -7,8 +7,7 @@
 
 typedef struct Builder {
     Ctx *ctx;
-    Graph *graph;            /* where nodes go */
-    struct Lowerer *lowerer; /* while lowering */
+    Graph *graph; /* where nodes go */
 
     LIST(struct Symbol *) symbols;
     Map derived_dims; /* so that the same arithmetic gives the same symbol */
@@ -25,10 +24,13 @@ typedef struct Builder {
 Value *emit(Builder *b, OnnxOp op, Values inputs, Attrs attrs);
 Values emit_many(Builder *b, OnnxOp op, Values inputs, Attrs attrs, int output_count);
 /* Appends a node just as it is given, with outputs from `new_value`. It is for the operators whose
- * rule is `given`, and for older forms while legalizing. */
+ * rule is `given`, and for the forms of older opsets. */
 Node *emit_given(Builder *b, OnnxOp op, Values inputs, Attrs attrs, Values outputs);
 /* The same for one output. A dimension of ANY_SIZE becomes a new symbol. */
 Value *emit_typed(Builder *b, OnnxOp op, Values inputs, Attrs attrs, DType dtype, Ints dims);
+
+/* A copy of a list literal that can be returned from a function. */
+Values clone_values(Builder *b, Values values);
 
 #define ANY_SIZE ((Dim)-1)
 Value *new_value(Builder *b, DType dtype, Ints dims);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "ir/kernels.h"
+#include "ir/fold/kernels.h"
 
 enum {
     DEEPEST_RECIPE = 10,
@@ -62,7 +62,7 @@ static void warn_of_overflow(Builder *b, const Contents *contents)
     void **has_warned =
         map_slot(b->ctx, &scratch_of(b)->overflowed, (const void *)&contents, sizeof(void *));
     if (!*has_warned)
-        warn_user(
+        diagnose(
             b->ctx, CODE_FP16_OVERFLOW,
             "a weight of %lld elements has values beyond float16's 65504, which became infinite",
             (long long)contents->count);

@@ -5,25 +5,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-static const struct {
-    const char *name;
-    int since;
-} operators[] = {{"", 0},
-#define AS_ROW(name, since, rule) {#name, since},
-                 ONNX_OPERATORS(AS_ROW)
-#undef AS_ROW
-};
-
-const char *operator_name(OnnxOp op)
-{
-    return operators[op].name;
-}
-
-int operator_since(OnnxOp op)
-{
-    return operators[op].since;
-}
-
 Attr attr_int(const char *name, int64_t value)
 {
     return (Attr){name, ATTR_INT, .i = value};
@@ -126,6 +107,12 @@ void remove_attr(Node *node, const char *name)
     node->attrs.n = count;
 }
 
+DType computing_dtype(const Node *node)
+{
+    const Value *input = input_of(node, !is_typed_input(node->op, 0));
+    return input ? input->dtype : F32;
+}
+
 Node *made_by(const Value *value, OnnxOp op)
 {
     return value && value->producer && value->producer->op == op ? value->producer : NULL;
@@ -165,7 +152,7 @@ bool same_shape(const Value *first, const Value *second)
 const char *type_text(Ctx *ctx, const Value *value)
 {
     Text text = {ctx};
-    append(&text, "%s%s[", value->is_sequence ? "array of " : "", dtype_name(value->dtype));
+    append(&text, "%s%s[", value->is_array ? "array of " : "", dtype_name(value->dtype));
     for (int i = 0; i < value->rank; i++) {
         append(&text, "%s", i ? ", " : "");
         if (is_known(value->dims[i]))
@@ -205,8 +192,7 @@ static bool push_attr(Ctx *ctx, Ints *key, const Attr *attr)
 
 Ints identity_of_node(Ctx *ctx, const Node *node)
 {
-    if (node->op == OP_Custom || node->op == OP_Multinomial ||
-        starts_with(operator_name(node->op), "Random"))
+    if (operator_of(node->op)->trait == TRAIT_UNREPEATABLE)
         return NO_INTS;
     int room = 2 + node->inputs.n + 6 * node->attrs.n;
     Ints key = {NEW_ARRAY(ctx, int64_t, room), 0, room};
@@ -229,4 +215,20 @@ void visit_nodes(const Graph *graph, void (*visit)(Node *node, void *data), void
                 visit_nodes(node->attrs.v[a].graph, visit, data);
         visit(node, data);
     }
+}
+
+bool only_reshapes(const Node *node)
+{
+    if (node->op != OP_Transpose)
+        return operator_of(node->op)->trait == TRAIT_RESHAPES;
+    Ints order = node_ints(node, "perm");
+    int64_t last = -1;
+    for (int i = 0; i < order.n; i++) {
+        if (node->inputs.v[0]->dims[order.v[i]] == 1)
+            continue;
+        if (order.v[i] < last)
+            return false;
+        last = order.v[i];
+    }
+    return true;
 }

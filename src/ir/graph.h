@@ -2,10 +2,8 @@
 #ifndef P2O_IR_GRAPH_H
 #define P2O_IR_GRAPH_H
 
-#include <string.h>
-
+#include "base/diagnostics.h"
 #include "base/dtype.h"
-#include "base/list.h"
 #include "ir/operators.h"
 
 /* A size, or when negative a symbol for a size known only at run time. Equal symbols are equal
@@ -27,7 +25,7 @@ typedef struct Value {
     DType dtype;
     int rank;
     Dim *dims;
-    bool is_sequence;         /* a tensor array's handle, which only lowering sees */
+    bool is_array;            /* no tensor, but a handle that a caller keeps for several */
     bool is_size;             /* an integer computed from shapes and constants alone */
     const Contents *contents; /* not NULL for a constant, which every graph can read */
     const Element *elements;  /* may be NULL */
@@ -108,10 +106,13 @@ const char *node_string(const Node *node, const char *name, const char *fallback
 Ints node_ints(const Node *node, const char *name); /* empty when absent */
 void set_attr(Ctx *ctx, Node *node, Attr attr);     /* copies a list */
 void remove_attr(Node *node, const char *name);
-/* Whether `op` is among those of an array of uint8_t. */
-#define IS_AMONG(op, ops) (memchr(ops, op, sizeof(ops)) != NULL)
+/* Of the inputs and outputs that the operator computes on, unlike its indices or sizes. */
+DType computing_dtype(const Node *node);
 /* The node that makes `value`, if it is an `op`. `value` may be NULL. */
 Node *made_by(const Value *value, OnnxOp op);
+
+/* Whether the node gives its input's elements in their order. */
+bool only_reshapes(const Node *node);
 
 static inline bool is_known(Dim dim)
 {

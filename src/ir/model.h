@@ -2,6 +2,7 @@
 #ifndef P2O_IR_MODEL_H
 #define P2O_IR_MODEL_H
 
+#include "base/map.h"
 #include "ir/graph.h"
 
 typedef struct {
@@ -13,7 +14,8 @@ typedef struct {
     Graph graph;
     Strings names; /* of the inputs, then of the outputs; all different */
     LIST(NamedDim) named_dims;
-    int opset; /* 0 until it is legalized */
+    Map precise_origins; /* the Paddle operators whose results half precision would ruin */
+    int opset;           /* 0 until it is fitted to a target */
 } Model;
 
 #endif

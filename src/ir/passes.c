@@ -4,12 +4,29 @@ enum { DEEPEST_REWRITE = 48, DEEPEST_RELEASE = 16 };
 
 Values one_value(Builder *b, Value *value)
 {
-    return value ? kept(b, VALUES(value)) : NO_VALUES;
+    return value ? clone_values(b, VALUES(value)) : NO_VALUES;
 }
 
 Values emit_like(Builder *b, const Node *node, Values inputs)
 {
     return emit_many(b, node->op, inputs, node->attrs, node->outputs.n);
+}
+
+Values emit_in_dtype(Builder *b, const Node *node, DType dtype)
+{
+    DType own = computing_dtype(node);
+    Values inputs = clone_values(b, node->inputs);
+    for (int i = 0; i < inputs.n; i++)
+        if (inputs.v[i] && inputs.v[i]->dtype == own && is_typed_input(node->op, i))
+            inputs.v[i] = cast(b, inputs.v[i], dtype);
+    Values outputs = clone_values(b, node->outputs);
+    for (int i = 0; i < outputs.n; i++)
+        outputs.v[i] = new_value(b, is_typed_output(node->op, i) ? dtype : outputs.v[i]->dtype,
+                                 dims_of(outputs.v[i]));
+    emit_given(b, node->op, inputs, node->attrs, outputs);
+    for (int i = 0; i < outputs.n; i++)
+        outputs.v[i] = cast(b, outputs.v[i], node->outputs.v[i]->dtype);
+    return outputs;
 }
 
 /* `mark` tells whether `uses` is of this count. */

@@ -2,7 +2,7 @@
 #ifndef P2O_IR_PASSES_H
 #define P2O_IR_PASSES_H
 
-#include "ir/words.h"
+#include "ir/words/words.h"
 
 /* Gives the values that replace the node's outputs, or none to keep the node. */
 typedef Values (*Rule)(Builder *b, const Node *node, void *data);
@@ -14,6 +14,9 @@ bool rewrite_graph(Builder *b, Graph *graph, Rule rule, void *data);
 Values one_value(Builder *b, Value *value); /* none for NULL */
 /* A node like `node` but for its inputs, with the types that follow from them. */
 Values emit_like(Builder *b, const Node *node, Values inputs);
+
+/* The same node, computing in another dtype between casts. */
+Values emit_in_dtype(Builder *b, const Node *node, DType dtype);
 
 /* Puts each value's `replacement`, where it has one, in its place. */
 void resolve(Values values);

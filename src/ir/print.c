@@ -25,7 +25,7 @@ static void print_value(Printer *printer, const Value *value, bool with_type)
     } else if (!value->contents) {
         if (!map_get_at(&printer->labels, value))
             map_put_at(ctx, &printer->labels, value,
-                       format_text(ctx, "%%%u", printer->labels.count));
+                       (void *)format_text(ctx, "%%%u", printer->labels.count));
         append(&printer->text, "%s%s%s", (char *)map_get_at(&printer->labels, value),
                with_type ? ": " : "", with_type ? type_text(ctx, value) : "");
     } else if (element_count(value) <= MOST_SHOWN && known_floats(printer->b, value, &numbers)) {

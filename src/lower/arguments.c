@@ -7,12 +7,12 @@
 static Argument argument_of(Builder *b, const Op *op, const char *name)
 {
     (void)op; /* it is the call's; lowerings read better for naming it */
-    return find_argument(b->lowerer->call, name);
+    return find_argument(lowerer_of(b)->call, name);
 }
 
 void accept_all_arguments(Builder *b)
 {
-    const Call *call = b->lowerer->call;
+    const Call *call = lowerer_of(b)->call;
     memset(call->read_inputs, true, call->op->inputs.n + call->op->attributes.n);
 }
 
@@ -39,7 +39,7 @@ Values arg_list(Builder *b, const Op *op, const char *name)
     for (int i = 0; i < vars.n; i++) {
         Value *value = value_of(b, vars.v[i]);
         REQUIRE(b, value, "%s is read before it has a value", vars.v[i]->name);
-        if (value->is_sequence || vars.v[i]->kind == VAR_ARRAY)
+        if (value->is_array || vars.v[i]->kind == VAR_ARRAY)
             REFUSE(b, "its %s is a tensor array", name);
         PUSH(b->ctx, values, value);
     }

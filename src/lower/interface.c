@@ -20,7 +20,7 @@ const char *inputs_text(Ctx *ctx, const Program *program)
 
 static _Noreturn void reject_shape(Builder *b, const P2oPair *shape, const char *reason)
 {
-    fail_advising(b->ctx, CODE_INVALID_OPTION,
+    reject_option(b->ctx, "inputShape",
                   "Give an input's name and one size for each axis, as in x=1,3,48,-1.",
                   "the input shape %s=%s %s; the model takes %s", shape->key, shape->value, reason,
                   inputs_text(b->ctx, program_of(b)));
@@ -54,7 +54,9 @@ static void apply_shape(Builder *b, Model *model, const P2oPair *shape)
 {
     Vars vars = program_of(b)->main.arguments;
     int index = 0;
-    while (index < vars.n && !same_text(vars.v[index]->name, shape->key))
+    /* The only input need not be named. */
+    while (index < vars.n && !same_text(vars.v[index]->name, shape->key) &&
+           (*shape->key || vars.n > 1))
         index++;
     if (index == vars.n)
         reject_shape(b, shape, "names no input");
@@ -118,8 +120,8 @@ static Strings distinct_names(Builder *b, Strings names)
             for (int suffix = 1; map_get(&all, names.v[i]); suffix++)
                 names.v[i] = format_text(b->ctx, "%s_%d", name, suffix);
             map_put(b->ctx, &all, names.v[i], b);
-            notify(b->ctx, CODE_OUTPUT_RENAMED, "the name %s is taken, so an output is called %s",
-                   name, names.v[i]);
+            diagnose(b->ctx, CODE_OUTPUT_RENAMED, "the name %s is taken, so an output is called %s",
+                     name, names.v[i]);
         }
         map_put(b->ctx, &seen, names.v[i], b);
     }
@@ -138,15 +140,16 @@ static Strings renamed(Builder *b, Strings names)
         while (index < names.n && !same_text(names.v[index], rename->key))
             index++;
         if (index == names.n)
-            fail(b->ctx, CODE_INVALID_OPTION, "%s cannot be renamed: the inputs and outputs are %s",
-                 rename->key, listed(b->ctx, names));
+            reject_option(b->ctx, "rename", NULL,
+                          "%s cannot be renamed: the inputs and outputs are %s", rename->key,
+                          listed(b->ctx, names));
         changed.v[index] = format_text(b->ctx, "%s", valid_utf8(b->ctx, rename->value));
     }
     Map seen = {0};
     for (int i = 0; i < changed.n; i++) {
         if (map_get(&seen, changed.v[i]) || !*changed.v[i])
-            fail(b->ctx, CODE_INVALID_OPTION, "the new name \"%s\" is empty or already in use",
-                 changed.v[i]);
+            reject_option(b->ctx, "rename", NULL, "the new name \"%s\" is empty or already in use",
+                          changed.v[i]);
         map_put(b->ctx, &seen, changed.v[i], b);
     }
     return changed;

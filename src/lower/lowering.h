@@ -3,8 +3,16 @@
 #define P2O_LOWER_LOWERING_H
 
 #include "base/text.h"
-#include "ir/words.h"
-#include "paddle/program.h"
+#include "ir/words/words.h"
+#include "paddle/releases.h"
+
+/* Tells apart the rows that share a function. */
+typedef struct {
+    OnnxOp op;    /* the ONNX operator that does the work */
+    DType dtype;  /* of the result */
+    uint8_t axes; /* the number of spatial axes */
+    uint8_t form; /* one of an enum beside the function */
+} Variant;
 
 /* A table row. A signature reads   name|other_name(argument, argument=Spelling|older) Out Other
  *
@@ -22,17 +30,24 @@ typedef struct {
     const char *pir;
     const char *legacy;
     const char *ignore; /* space-separated arguments or spellings that cannot change the result */
-    int variant;        /* tells apart the rows that share a function */
+    Variant variant;
     /* The row applies to, and only to, an operator with a complex operand or result. */
     bool for_complex;
     bool needs_float32; /* the option fp16 leaves its nodes alone */
     bool for_array;     /* the row is preferred for, and only applies to, a tensor array operand */
+    bool is_nms;        /* the option no_nms ends the graph at its "bboxes" and "scores" */
 } Lowering;
 
-int variant(const Builder *b);
+/* Each table ends in a zeroed row. */
+#define TABLE(name) extern const Lowering name[];
+#include "lower/tables.def"
+
+Variant variant(const Builder *b);
 const P2oOptions *options_of(const Builder *b);
 const Program *program_of(const Builder *b);
 bool is_legacy(const Op *op);
+/* Whether the release that wrote the program has the rule. Ask only where the answer matters. */
+bool follows(Builder *b, ReleaseRule rule);
 
 /* Arguments. Each accessor takes an attribute, a tensor or a list of one-element tensors alike,
  * and coerces numbers. `fallback` is for an argument that the file lacks, so it is the default that
@@ -82,14 +97,15 @@ bool wants_result(Builder *b, const Op *op, int index); /* it exists and somethi
 
 /* The variables of an argument, tensor arrays too, which the other accessors refuse. */
 Vars arg_vars(Builder *b, const Op *op, const char *name);
-Value *value_of(Builder *b, const Var *var); /* NULL for one that nothing has written */
+Value *value_of(Builder *b, const Var *var);     /* NULL for one that nothing has written */
+Value *tensor_value(Builder *b, const Var *var); /* fails for that, and for an array */
 void bind_var(Builder *b, const Var *var, Value *value);
 /* A value of the declared type that nothing computes, and one that Paddle would give that rank. */
 Value *declared_value(Builder *b, const Var *var);
 Value *with_declared_rank(Builder *b, const Var *var, Value *value);
 /* Lowers the operators into the graph at hand, and gives the region's results. */
 Values lower_region(Builder *b, const Region *region, Values arguments);
-Values lower_inlined(Builder *b, const Program *program, Values arguments);
+
 /* Counts every argument of the operator at hand as read. */
 void accept_all_arguments(Builder *b);
 

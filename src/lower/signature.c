@@ -2,11 +2,9 @@
 
 #include <string.h>
 
-#include "lower/families.h"
-
-static const Lowering *const *const families[] = {
-    control_family, detection_family, extra_family,    math_family,
-    nn_family,      quantized_family, sequence_family, shape_family,
+static const Lowering *const tables[] = {
+#define TABLE(name) name,
+#include "lower/tables.def"
 };
 
 typedef enum { FOR_TENSORS, FOR_COMPLEX, FOR_ARRAYS } Use;
@@ -42,10 +40,9 @@ static void visit_row(const Lowering *row, void (*visit)(Entry entry, void *data
 
 static void visit_entries(void (*visit)(Entry entry, void *data), void *data)
 {
-    for (int i = 0; i < COUNT_OF(families); i++)
-        for (const Lowering *const *table = families[i]; *table; table++)
-            for (const Lowering *row = *table; row->lower; row++)
-                visit_row(row, visit, data);
+    for (int i = 0; i < COUNT_OF(tables); i++)
+        for (const Lowering *row = tables[i]; row->lower; row++)
+            visit_row(row, visit, data);
 }
 
 typedef struct {
@@ -104,7 +101,7 @@ static void count_down(Entry entry, void *data)
 static const Lowering usual_in_place_forms = {
     .pir = "batch_norm_|increment_|index_put_|set_value_|set_value_with_tensor_|share_data_"};
 
-bool p2o_operator_name(P2oDialect dialect, size_t index, char name[P2O_OPERATOR_NAME_SIZE])
+bool listed_operator(P2oDialect dialect, size_t index, char name[P2O_OPERATOR_NAME_SIZE])
 {
     Search search = {dialect, index};
     visit_entries(count_down, &search);
@@ -260,4 +257,20 @@ Vars find_result(const Call *call, int index)
         return slot_at(op->outputs, index);
     Strings names = call->signature->outputs;
     return index < names.n ? slot_named(op->outputs, names.v[index]) : (Vars){0};
+}
+
+Vars nms_operands(Ctx *ctx, const Op *op, void *signatures)
+{
+    Vars operands = {0};
+    Call call = {op, find_signature(ctx, signatures, op), NEW_ARRAY(ctx, bool, op->inputs.n),
+                 NEW_ARRAY(ctx, bool, op->attributes.n)};
+    if (!call.signature || !call.signature->row->is_nms)
+        return operands;
+    Vars boxes = find_argument(&call, "bboxes").vars;
+    Vars scores = find_argument(&call, "scores").vars;
+    if (boxes.n == 1 && scores.n == 1) {
+        PUSH(ctx, operands, boxes.v[0]);
+        PUSH(ctx, operands, scores.v[0]);
+    }
+    return operands;
 }

@@ -37,6 +37,10 @@ Map index_signatures(Ctx *ctx);
 const Signature *find_signature(Ctx *ctx, const Map *index, const Op *op);
 bool has_complex_type(const Op *op);
 
+bool listed_operator(P2oDialect dialect, size_t index, char name[P2O_OPERATOR_NAME_SIZE]);
+/* The boxes and the scores of an NMS operator, given the index. None for another operator. */
+Vars nms_operands(Ctx *ctx, const Op *op, void *signatures);
+
 Argument find_argument(Call *call, const char *name);
 Vars find_result(const Call *call, int index);
 int attribute_length(const Attribute *attribute);

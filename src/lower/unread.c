@@ -4,7 +4,7 @@
 #include "lower/signature.h"
 
 /* Bookkeeping, hints to kernels, and the statistics that quantising tools leave behind. */
-static const char harmless[] =
+static const char inert[] =
     "op_role op_role_var op_namescope op_callstack op_device op_dist_attr struct_name "
     "with_quant_attr is_test stop_gradient persistable place place_type force_cpu origin_id "
     "use_cudnn use_mkldnn use_onednn use_quantizer mkldnn_data_type onednn_data_type "
@@ -43,7 +43,7 @@ static void add_words(Ctx *ctx, Map *lists, const char *words)
 Map index_common_attributes(Ctx *ctx)
 {
     Map lists = {0};
-    add_words(ctx, &lists, harmless);
+    add_words(ctx, &lists, inert);
     add_words(ctx, &lists, fusions);
     return lists;
 }
@@ -55,8 +55,8 @@ static void check_attribute(Ctx *ctx, const Map *common, const Attribute *attrib
     if (list == fusions && is_switched_on(attribute))
         fail(ctx, CODE_COMPILED_PROGRAM, "the operator was fused by Paddle's optimiser (%s)", name);
     if (!list && !is_statistic(name) && attribute_length(attribute))
-        warn_user(ctx, CODE_UNREAD_ARGUMENT, "the attribute %s is not known, and was left out",
-                  name);
+        diagnose(ctx, CODE_UNREAD_ARGUMENT, "the attribute %s is not known, and was left out",
+                 name);
 }
 
 void check_all_read(Ctx *ctx, const Map *common, Call *call)

@@ -2,8 +2,8 @@
 #ifndef P2O_PADDLE_PROGRAM_H
 #define P2O_PADDLE_PROGRAM_H
 
+#include "base/diagnostics.h"
 #include "base/dtype.h"
-#include "base/list.h"
 
 /* Where a weight's elements are. */
 typedef struct {
@@ -85,8 +85,8 @@ struct Op {
     LIST(Region) regions;
     Origin *origin;
     Flow flow;
-    int block, position; /* in the file */
-    bool is_needed;      /* the state of pruning */
+
+    bool is_needed; /* the state of pruning */
 };
 
 typedef struct {
@@ -95,14 +95,16 @@ typedef struct {
     /* The arguments are the model's inputs and the results its outputs, both in Paddle's order.
      * Feeds, fetches, parameters and PIR's list operators are not among the operators. */
     Region main;
-    Strings output_names; /* one for each result */
-    Vars weights;         /* in the order of a combined file, unread ones included */
+    Strings output_names;  /* one for each result */
+    int64_t named_release; /* that the user asks us to follow, or 0 */
+    Vars weights;          /* in the order of a combined file, unread ones included */
 } Program;
 
 /* No variables when the slot is absent. */
 Vars slot_named(Slots slots, const char *name);
 Vars slot_at(Slots slots, int index);
 const Attribute *attribute_named(const Op *op, const char *name); /* NULL when absent */
+const char *program_text(Ctx *ctx, const Program *program);
 /* Calls `visit` on each operator in order, and then on those of its regions. */
 void visit_operators(const Region *region, void (*visit)(Op *op, void *data), void *data);
 

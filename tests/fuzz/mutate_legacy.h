@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "choices.h"
-#include "paddle/message.h"
+#include "paddle/read/message.h"
 
 /* Drops the last item of a repeated field, or all of them, or else repeats or changes one. */
 #define MUTATE_REPEATED(m, message, field, value)                                                  \

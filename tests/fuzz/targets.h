@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/diagnostics.h"
-#include "paddle/paddle.h"
+#include "paddle/edit/edit.h"
+#include "paddle/read/read.h"
+#include "report/report.h"
 
 /* Larger weights are left in a file that is never read, and larger outputs are not read back. */
 enum { MAX_FUZZED_FILE = 1 << 20 };
@@ -62,7 +63,7 @@ static inline void describe_task(void *data)
     Subject *subject = data;
     Text json = {&subject->ctx};
     describe_graph(&json, subject->program);
-    prune_program(&subject->ctx, subject->program, &(P2oOptions){0});
+    prune_program(&subject->ctx, subject->program, false);
     describe_operators(&json, subject->program);
     describe_graph(&json, subject->program);
     predict_weights(&subject->ctx, subject->program);

@@ -54,7 +54,7 @@ static void equal_diagnostics_are_counted_by_operator(Builder *b)
     Origin origins[] = {{"gap", "first"}, {"gap", "second"}};
     for (int i = 0; i < 4; i++) {
         b->ctx->origin = &origins[i % 2];
-        complain(b->ctx, CODE_UNSUPPORTED_OPERATOR, "no");
+        diagnose(b->ctx, CODE_UNSUPPORTED_OPERATOR, "no");
     }
     EXPECT(diagnostic_count(b->ctx) == 1 && origins[1].blocked);
     EXPECT(strstr(diagnostics_text(b->ctx), "\"place\":\"first\",\"count\":2"));

@@ -1,5 +1,5 @@
 #include "expect.h"
-#include "onnx/onnx.h"
+#include "optimize/optimize.h"
 
 static void shape_arithmetic_folds_under_a_dynamic_batch(Builder *b)
 {
@@ -72,7 +72,7 @@ static void a_loop_opens_only_the_sizes_that_change(Builder *b)
                  "}");
 }
 
-static void add_misfits(Builder *b)
+static void add_mismatched(Builder *b)
 {
     add(b, graph_input(b, F32, INTS(2, 3)), graph_input(b, F32, INTS(4)));
 }
@@ -89,7 +89,7 @@ int main(void)
     run_test(sizes_keep_their_symbols, NULL);
     run_test(folding_is_exact_or_declines, NULL);
     run_test(a_loop_opens_only_the_sizes_that_change, NULL);
-    run_test(add_misfits, "Add of float32[2, 3], float32[4]");
+    run_test(add_mismatched, "Add of float32[2, 3], float32[4]");
     run_test(read_a_value_of_another_graph, "Relu reads a value out of its sight");
     return 0;
 }

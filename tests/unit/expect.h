@@ -4,9 +4,10 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/diagnostics.h"
 #include "ir/passes.h"
+#include "report/report.h"
 
 #define EXPECT(condition)                                                                          \
     ((condition) ? (void)0                                                                         \

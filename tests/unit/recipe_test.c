@@ -1,7 +1,7 @@
 /* Weights stay in their file through folding, and come out right wherever a read starts. */
 #include "base/half.h"
 #include "expect.h"
-#include "onnx/output.h"
+#include "write/segments.h"
 
 static const uint64_t far_offset = ((uint64_t)5 << 30) + 3;
 static const P2oFile file = {"weights", (uint64_t)16 << 30, 7};

@@ -6,7 +6,7 @@ enum { MAX_LIST_LENGTH = 1024 };
 Array *array_of_list(Builder *b, Values items)
 {
     Array *array = NEW(b->ctx, Array);
-    *array = (Array){{.dtype = F32, .is_sequence = true}, items};
+    *array = (Array){{.dtype = F32, .is_array = true}, items};
     return array;
 }
 
@@ -21,7 +21,7 @@ Array *array_of_parts(Builder *b, ItemType type, Value *elements, Value *table)
 
 Array *as_array(Value *value)
 {
-    return value->is_sequence ? (Array *)value : NULL;
+    return value->is_array ? (Array *)value : NULL;
 }
 
 static ItemType type_of(const Value *item)
@@ -173,7 +173,7 @@ Array *arrays_joined(Builder *b, Array *first, Array *second)
 {
     if (first->elements || second->elements)
         return packed_in_turn(b, (Array *[]){first, second}, 2);
-    Values items = kept(b, first->items);
+    Values items = clone_values(b, first->items);
     for (int i = 0; i < second->items.n; i++)
         PUSH(b->ctx, items, second->items.v[i]);
     return array_of_list(b, items);
@@ -194,13 +194,13 @@ Array *array_with_item(Builder *b, Array *array, Value *index, Value *item)
     int64_t known;
     if (!array->elements && known_int(b, index, &known) && known < MAX_LIST_LENGTH) {
         REQUIRE(b, known >= 0, "an array's index cannot be negative");
-        Values items = kept(b, array->items);
+        Values items = clone_values(b, array->items);
         while (items.n <= known)
             PUSH(b->ctx, items, NULL);
         items.v[known] = item;
         return array_of_list(b, items);
     }
-    Array *written = array_of_list(b, kept(b, VALUES(item)));
+    Array *written = array_of_list(b, clone_values(b, VALUES(item)));
     if (is_length_of(array, index))
         return arrays_joined(b, array, written);
 
@@ -252,7 +252,8 @@ static Trip append_next_item(Builder *b, Value *index, Values carried, const voi
 {
     const Concatenation *task = data;
     Value *item = array_item(b, task->array, plus(b, index, 1));
-    return (Trip){.carried = kept(b, VALUES(concat(b, VALUES(carried.v[0], item), task->axis)))};
+    return (Trip){.carried =
+                      clone_values(b, VALUES(concat(b, VALUES(carried.v[0], item), task->axis)))};
 }
 
 Value *array_concatenated(Builder *b, Array *array, int axis)

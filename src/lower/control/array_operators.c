@@ -54,7 +54,7 @@ static void lower_create_array_like(Builder *b, const Op *op)
 {
     const Array *like = arg_array(b, op);
     double number = arg_float(b, op, "val", 0);
-    Values items = kept(b, like->items);
+    Values items = clone_values(b, like->items);
     for (int i = 0; i < items.n; i++)
         items.v[i] = items.v[i] ? full_like(b, items.v[i], number) : NULL;
     result_array(b, op, 0,

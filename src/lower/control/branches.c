@@ -13,14 +13,14 @@ static void pass_tensor(Builder *b, Side *sides, int index)
 {
     Value *values[] = {sides[0].values.v[index], sides[1].values.v[index]};
     if (!have_one_type(values[0], values[1])) {
-        bool can[] = {can_conform(b, values[0], values[1]), can_conform(b, values[1], values[0])};
+        bool can[] = {can_coerce(b, values[0], values[1]), can_coerce(b, values[1], values[0])};
         int yielding = can[0] && can[1] ? values[1]->rank <= values[0]->rank : can[1];
         if (is_placeholder(b, values[!yielding]))
             yielding = !yielding;
         b->graph = &sides[yielding].graph;
         if (can[yielding])
             values[yielding] =
-                conformed(b, sides[yielding].vars.v[index], values[yielding], values[!yielding]);
+                coerce(b, sides[yielding].vars.v[index], values[yielding], values[!yielding]);
     }
     for (int i = 0; i < 2; i++)
         PUSH(b->ctx, sides[i].graph.outputs, values[i]);
@@ -77,7 +77,7 @@ static bool is_shared(const Side *sides, int index)
 static Values merge_sides(Builder *b, Value *condition, Side *sides)
 {
     Graph *outer = b->graph;
-    Values merged = kept(b, sides[0].values);
+    Values merged = clone_values(b, sides[0].values);
     ItemType *types = NEW_ARRAY(b->ctx, ItemType, merged.n);
     for (int i = 0; i < merged.n; i++) {
         if (is_shared(sides, i))

@@ -5,8 +5,8 @@
 typedef struct {
     const Var *first_var;
     Value *first;
-    ItemType items;    /* of an array, once known */
-    bool is_conformed; /* `first` has taken on another type */
+    ItemType items;  /* of an array, once known */
+    bool is_coerced; /* `first` has taken on another type */
 } Carried;
 
 typedef struct {
@@ -22,7 +22,7 @@ static int tensor_count(Builder *b, const Carried *carried)
 {
     if (as_array(carried->first))
         return carried->items.dtype ? 2 : 0;
-    return carried->is_conformed || !is_placeholder(b, carried->first);
+    return carried->is_coerced || !is_placeholder(b, carried->first);
 }
 
 static void push_tensors(Builder *b, Values *tensors, const Carried *carried, Value *value)
@@ -33,8 +33,8 @@ static void push_tensors(Builder *b, Values *tensors, const Carried *carried, Va
     if (count == 2) {
         const Array *array = packed(b, as_array(value), carried->items);
         int64_t columns = 1 + carried->items.dims.n;
-        PUSH(b->ctx, *tensors, loosened(b, array->elements, INTS(ANY_SIZE)));
-        PUSH(b->ctx, *tensors, loosened(b, array->table, INTS(ANY_SIZE, columns)));
+        PUSH(b->ctx, *tensors, with_relaxed_shape(b, array->elements, INTS(ANY_SIZE)));
+        PUSH(b->ctx, *tensors, with_relaxed_shape(b, array->table, INTS(ANY_SIZE, columns)));
     }
 }
 
@@ -71,13 +71,13 @@ static bool widen(Builder *b, Carried *carried, Value *next)
 {
     if (as_array(carried->first) || as_array(next))
         return widen_array(b, carried, next);
-    if (carried->is_conformed || is_placeholder(b, next))
+    if (carried->is_coerced || is_placeholder(b, next))
         return false;
     bool differs = is_placeholder(b, carried->first) || !have_one_type(carried->first, next);
-    if (!differs || !can_conform(b, carried->first, next))
+    if (!differs || !can_coerce(b, carried->first, next))
         return false;
-    carried->first = conformed(b, carried->first_var, carried->first, next);
-    return carried->is_conformed = true;
+    carried->first = coerce(b, carried->first_var, carried->first, next);
+    return carried->is_coerced = true;
 }
 
 static Trip build_trip(Builder *b, Value *index, Values tensors, const void *data)
@@ -100,8 +100,8 @@ static Trip build_trip(Builder *b, Value *index, Values tensors, const void *dat
     for (int i = 0; i < state->count; i++) {
         const Carried *carried = &state->carried[i];
         if (tensor_count(b, carried) == 1 && !have_one_type(next[i], carried->first) &&
-            can_conform(b, next[i], carried->first))
-            next[i] = conformed(b, state->body->results.v[1 + i], next[i], carried->first);
+            can_coerce(b, next[i], carried->first))
+            next[i] = coerce(b, state->body->results.v[1 + i], next[i], carried->first);
         push_tensors(b, &trip.carried, carried, next[i]);
     }
     return trip;

@@ -7,7 +7,7 @@ static const double no_value = 1.77113e27;
 
 Value *or_unwritten(Builder *b, const Var *var, Value *value)
 {
-    if (value && (value->is_sequence || var->kind != VAR_ARRAY))
+    if (value && (value->is_array || var->kind != VAR_ARRAY))
         return value;
     if (var->kind == VAR_ARRAY)
         return &array_of_list(b, NO_VALUES)->handle;
@@ -19,18 +19,10 @@ Value *passed_value(Builder *b, const Var *var)
     return or_unwritten(b, var, var->is_undefined ? NULL : value_of(b, var));
 }
 
-Value *tensor_value(Builder *b, const Var *var)
-{
-    Value *value = value_of(b, var);
-    REQUIRE(b, value && !value->is_sequence, "%s is not a tensor", var->name);
-    return value;
-}
-
 bool is_placeholder(Builder *b, const Value *value)
 {
     double number;
-    return !value->is_sequence && known_float(b, value, &number) &&
-           fabs(number / no_value - 1) < 1e-6;
+    return !value->is_array && known_float(b, value, &number) && fabs(number / no_value - 1) < 1e-6;
 }
 
 bool is_stand_in(Builder *b, const Var *var, const Value *value)
@@ -41,13 +33,13 @@ bool is_stand_in(Builder *b, const Var *var, const Value *value)
 
 Values lower_path(Builder *b, const Region *region, Values arguments)
 {
-    Values results = kept(b, lower_region(b, region, arguments));
+    Values results = clone_values(b, lower_region(b, region, arguments));
     for (int i = 0; i < results.n; i++)
         results.v[i] = or_unwritten(b, region->results.v[i], results.v[i]);
     return results;
 }
 
-Value *loosened(Builder *b, Value *value, Ints dims)
+Value *with_relaxed_shape(Builder *b, Value *value, Ints dims)
 {
     if (ints_find(dims, ANY_SIZE) < 0)
         return value;
@@ -62,7 +54,7 @@ Value *filler(Builder *b, DType dtype, Ints dims)
         sizes.v[i] = max_int(dims.v[i], 0);
         known.v[i] = max_int(dims.v[i], ANY_SIZE);
     }
-    return loosened(b, full(b, int_vector(b, sizes), scalar(b, dtype, 0)), known);
+    return with_relaxed_shape(b, full(b, int_vector(b, sizes), scalar(b, dtype, 0)), known);
 }
 
 bool have_one_type(const Value *first, const Value *second)
@@ -70,7 +62,7 @@ bool have_one_type(const Value *first, const Value *second)
     return first->dtype == second->dtype && first->rank == second->rank;
 }
 
-bool can_conform(Builder *b, const Value *value, const Value *like)
+bool can_coerce(Builder *b, const Value *value, const Value *like)
 {
     double number;
     if (element_count(value) != 1)
@@ -82,15 +74,15 @@ bool can_conform(Builder *b, const Value *value, const Value *like)
            known_float(b, scalar(b, like->dtype, number), &converted) && converted == number;
 }
 
-Value *conformed(Builder *b, const Var *var, Value *value, const Value *like)
+Value *coerce(Builder *b, const Var *var, Value *value, const Value *like)
 {
     if (is_placeholder(b, value))
         return filler(b, like->dtype, dims_of(like));
     bool is_same_number = value->rank + like->rank == 1 && element_count(like) == 1;
     if (value->dtype != like->dtype || !(is_stand_in(b, var, value) || is_same_number))
-        warn_user(b->ctx, CODE_RUN_TIME_LIMIT,
-                  "%s is %s on one path and %s on another; ONNX needs one type, so it always has "
-                  "the second's dtype and rank",
-                  var->name, type_text(b->ctx, value), type_text(b->ctx, like));
+        diagnose(b->ctx, CODE_RUN_TIME_LIMIT,
+                 "%s is %s on one path and %s on another; ONNX needs one type, so it always has "
+                 "the second's dtype and rank",
+                 var->name, type_text(b->ctx, value), type_text(b->ctx, like));
     return reshape_to(b, cast(b, value, like->dtype), ints_filled(b->ctx, like->rank, 1));
 }

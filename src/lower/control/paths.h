@@ -8,7 +8,6 @@
  * placeholder that Paddle itself gives a Python variable that has no value yet. */
 Value *or_unwritten(Builder *b, const Var *var, Value *value);
 Value *passed_value(Builder *b, const Var *var); /* the same for the variable's own value */
-Value *tensor_value(Builder *b, const Var *var); /* fails for an array or an unwritten one */
 bool is_placeholder(Builder *b, const Value *value);
 /* From 2.6 on, Paddle also marks "no value" with a single 0 that it declares as a larger tensor. */
 bool is_stand_in(Builder *b, const Var *var, const Value *value);
@@ -16,14 +15,14 @@ bool is_stand_in(Builder *b, const Var *var, const Value *value);
 Values lower_path(Builder *b, const Region *region, Values arguments);
 
 /* The same tensor, of which no more is known than `dims` says. */
-Value *loosened(Builder *b, Value *value, Ints dims);
+Value *with_relaxed_shape(Builder *b, Value *value, Ints dims);
 /* A tensor of this type for a path that has no value to give. */
 Value *filler(Builder *b, DType dtype, Ints dims);
 
 bool have_one_type(const Value *first, const Value *second);
 /* Whether `value` is a single number that can take the type of `like`. */
-bool can_conform(Builder *b, const Value *value, const Value *like);
+bool can_coerce(Builder *b, const Value *value, const Value *like);
 /* Warns where that may change a result. `var` is what holds `value`. */
-Value *conformed(Builder *b, const Var *var, Value *value, const Value *like);
+Value *coerce(Builder *b, const Var *var, Value *value, const Value *like);
 
 #endif

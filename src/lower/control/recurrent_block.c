@@ -22,7 +22,7 @@ static Value *step_of(Builder *b, const Recurrence *r, Value *trip)
 static Trip build_step(Builder *b, Value *index, Values carried, const void *data)
 {
     const Recurrence *r = data;
-    Values arguments = kept(b, r->firsts);
+    Values arguments = clone_values(b, r->firsts);
     for (int i = 0, next = 0; i < arguments.n; i++) {
         if (passing_of(r, i) == PASSING_CARRIED)
             arguments.v[i] = carried.v[next++];

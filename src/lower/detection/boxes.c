@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "ir/formulas.h"
+#include "ir/words/formulas.h"
 
 Value *arg_boxes(Builder *b, const Op *op, const char *name, int rank)
 {

@@ -1,6 +1,6 @@
 /* Matrix NMS. The candidates of all lanes form one list, and a Loop compares a block of them at a
  * time with the better ones of their lanes. The whole matrix could take gigabytes. */
-#include "ir/formulas.h"
+#include "ir/words/formulas.h"
 #include "lower/detection/boxes.h"
 #include "lower/detection/rows.h"
 #include "lower/detection/suppress.h"
@@ -55,7 +55,7 @@ static Trip decay_block(Builder *b, Value *index, Values carried, const void *da
     Value *worst = append_extremes(b, carried.v[WORST_OVERLAP], OP_Greater, 0, overlap, is_better);
     Value *terms = decay_terms(b, matrix, overlap, gather(b, worst, columns, 0));
     Value *decay = append_extremes(b, carried.v[DECAY], OP_Less, 1, terms, is_better);
-    return (Trip){.carried = kept(b, VALUES(worst, decay))};
+    return (Trip){.carried = clone_values(b, VALUES(worst, decay))};
 }
 
 Selection decay_scores(Builder *b, Candidates candidates, bool gaussian, double sigma)

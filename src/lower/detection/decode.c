@@ -1,8 +1,8 @@
 /* Between a network's raw outputs and boxes in an image. */
 #include <math.h>
 
-#include "ir/formulas.h"
-#include "ir/indexing.h"
+#include "ir/words/formulas.h"
+#include "ir/words/indexing.h"
 #include "lower/detection/boxes.h"
 #include "lower/detection/rows.h"
 
@@ -115,9 +115,9 @@ static void lower_box_clip(Builder *b, const Op *op)
         take_one_image(b, info);
         info = reshape_to(b, info, INTS(3));
     } else {
-        notify(b->ctx, CODE_ONE_SEQUENCE,
-               "ONNX has no LoD, so the boxes must be of one image, or of one image for each "
-               "index of their first axis");
+        diagnose(b->ctx, CODE_ONE_SEQUENCE,
+                 "ONNX has no LoD, so the boxes must be of one image, or of one image for each "
+                 "index of their first axis");
         info = unsqueeze(b, info, ints_range(b->ctx, 1, boxes->rank - 1));
     }
     result(b, op, 0, reshape(b, clip_to_original_image(b, boxes, info), shape_of(b, boxes)));

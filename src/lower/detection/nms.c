@@ -1,7 +1,7 @@
 /* The NMS operators: from boxes and scores to rows of (class, score, x1, y1, x2, y2). */
 #include <math.h>
 
-#include "ir/formulas.h"
+#include "ir/words/formulas.h"
 #include "lower/detection/boxes.h"
 #include "lower/detection/rows.h"
 #include "lower/detection/suppress.h"
@@ -196,7 +196,7 @@ static void lower_nms(Builder *b, const Op *op)
     if (!(threshold >= 0))
         REFUSE(b, "the threshold is negative");
     if (boxes->dtype == F64)
-        warn_user(b->ctx, CODE_PRECISION_LOSS, "overlaps are computed in float32");
+        diagnose(b->ctx, CODE_PRECISION_LOSS, "overlaps are computed in float32");
     Value *count = size_of(b, boxes, 0);
     Value *scores = cast(b, sub(b, count, iota(b, count)), F32);
     Candidates all = {with_rank(b, boxes, 3), with_rank(b, scores, 3), .limit = -1};
@@ -206,9 +206,9 @@ static void lower_nms(Builder *b, const Op *op)
 const Lowering nms_lowerings[] = {
     {lower_multiclass_nms, .pir = "multiclass_nms3(bboxes, scores, rois_num)",
      .legacy = "multiclass_nms|multiclass_nms2|multiclass_nms3() Out Index NmsRoisNum",
-     .needs_float32 = true},
+     .needs_float32 = true, .is_nms = true},
     {lower_matrix_nms, .pir = "matrix_nms(bboxes, scores)",
-     .legacy = "matrix_nms() Out Index RoisNum", .needs_float32 = true},
+     .legacy = "matrix_nms() Out Index RoisNum", .needs_float32 = true, .is_nms = true},
     {lower_retinanet_output, .legacy = "retinanet_detection_output()", .needs_float32 = true},
     {lower_nms, .pir = "nms(x)", .legacy = "nms(x=Boxes, threshold=iou_threshold) KeepBoxesIdxs",
      .needs_float32 = true},

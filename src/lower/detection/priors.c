@@ -1,7 +1,7 @@
 /* The same few boxes, laid around every cell of a feature map: [H, W, boxes, 4]. */
 #include <math.h>
 
-#include "ir/formulas.h"
+#include "ir/words/formulas.h"
 #include "lower/detection/boxes.h"
 
 enum { MAX_PRIORS = 4096 }; /* to a cell */

@@ -43,7 +43,7 @@ static Value *is_large_enough(Builder *b, const Op *op, Value *boxes, Value *ima
 {
     Corners corners = corners_of(b, boxes);
     Value *size = sub(b, corners.high, corners.low);
-    if (variant(b) == WITH_IMAGE_SCALE)
+    if (variant(b).form == WITH_IMAGE_SCALE)
         size = divide(b, size, slice_axis(b, image, 2, 2, 3));
     Value *shorter = plus(b, reduce(b, OP_ReduceMin, size, INTS(2), false), end);
     return with_number(b, OP_GreaterOrEqual, shorter, fmax(arg_float(b, op, "min_size", 0), 1));
@@ -158,7 +158,7 @@ const Lowering proposal_lowerings[] = {
      .needs_float32 = true},
     {lower_generate_proposals,
      .legacy = "generate_proposals(im_shape=ImInfo, " PROPOSAL_LIMITS ") " PROPOSAL_OUTPUTS,
-     .variant = WITH_IMAGE_SCALE, .needs_float32 = true},
+     .variant.form = WITH_IMAGE_SCALE, .needs_float32 = true},
     {lower_distribute_fpn_proposals, .pir = "distribute_fpn_proposals(fpn_rois, rois_num)",
      .legacy = "distribute_fpn_proposals() MultiFpnRois MultiLevelRoIsNum RestoreIndex",
      .needs_float32 = true},

@@ -71,5 +71,5 @@ void take_one_image(Builder *b, const Value *per_image)
         fail_advising(b->ctx, CODE_UNSUPPORTED_ARGUMENT,
                       "Export the model with a batch size of 1, or set one with --input-shape.",
                       "%s", why);
-    notify(b->ctx, CODE_ONE_SEQUENCE, "%s", why);
+    diagnose(b->ctx, CODE_ONE_SEQUENCE, "%s", why);
 }

@@ -2,7 +2,7 @@
  * that follows Paddle's rule to the letter takes over where it does not. */
 #include "lower/detection/suppress.h"
 
-#include "ir/formulas.h"
+#include "ir/words/formulas.h"
 #include "lower/detection/boxes.h"
 #include "lower/detection/rows.h"
 
@@ -65,7 +65,7 @@ static Trip keep_next(Builder *b, Value *index, Values carried, const void *data
     (void)index;
     const Walk *walk = data;
     const Greedy *greedy = walk->greedy;
-    Values next = kept(b, carried);
+    Values next = clone_values(b, carried);
     Value *open = carried.v[OPEN];
     Value *best = arg_extreme(b, OP_ArgMax, cast(b, open, F32), 2, true);
     Value *box = gather_elements(b, walk->planes, expand(b, best, VECTOR(b, 5, 1, 1, 1)), 3);
@@ -161,7 +161,8 @@ typedef struct {
 static Values choose_rule(Builder *b, bool is_thin, const void *data)
 {
     const Choice *choice = data;
-    return kept(b, VALUES(is_thin ? paddle_suppression(b, choice->greedy) : choice->onnx_places));
+    return clone_values(
+        b, VALUES(is_thin ? paddle_suppression(b, choice->greedy) : choice->onnx_places));
 }
 
 Value *suppress_greedily(Builder *b, const Greedy *greedy)

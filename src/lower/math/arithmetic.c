@@ -1,13 +1,13 @@
 /* Arithmetic on two or more tensors that broadcast. */
-#include "ir/indexing.h"
-#include "lower/math/common.h"
+#include "ir/words/indexing.h"
+#include "lower/operands.h"
 
 static void lower_binary(Builder *b, const Op *op)
 {
     Operands pair = operands(b, op);
     DType dtype = pair.x->dtype;
     DType numeric = dtype == BOOL ? I32 : dtype;
-    Value *z = binary(b, variant(b), cast(b, pair.x, numeric), cast(b, pair.y, numeric));
+    Value *z = binary(b, variant(b).op, cast(b, pair.x, numeric), cast(b, pair.y, numeric));
     result(b, op, 0, cast(b, z, dtype));
 }
 
@@ -24,7 +24,7 @@ Value *extreme(Builder *b, OnnxOp op, Value *x, Value *y)
 static void lower_extreme(Builder *b, const Op *op)
 {
     Operands pair = operands(b, op);
-    result(b, op, 0, extreme(b, variant(b), pair.x, pair.y));
+    result(b, op, 0, extreme(b, variant(b).op, pair.x, pair.y));
 }
 
 static void lower_pow(Builder *b, const Op *op)
@@ -68,6 +68,7 @@ static bool is_never_negative(Builder *b, Value *value, int depth)
     case OP_Cast:
         return dtype_size(value->dtype) >= 4 && is_never_negative(b, node->inputs.v[0], depth - 1);
     case OP_Gather:
+    case OP_SignedGather:
     case OP_Reshape:
     case OP_Slice:
     case OP_Squeeze:
@@ -119,12 +120,9 @@ static Value *integer_floor_quotient(Builder *b, Operands pair)
 {
     enum { SEARCH_DEPTH = 10 };
     Value *quotient = divide(b, pair.x, pair.y);
-    /* Paddle truncated up to 2.4.2, but later releases also write that version, and write none
-     * when they are development builds. */
-    int64_t version = program_of(b)->version;
-    bool truncates = written_before(b, 2, 5) && version != 0 && version != 2004002;
-    if (truncates ||
-        (is_never_negative(b, pair.x, SEARCH_DEPTH) && is_never_negative(b, pair.y, SEARCH_DEPTH)))
+    if ((is_never_negative(b, pair.x, SEARCH_DEPTH) &&
+         is_never_negative(b, pair.y, SEARCH_DEPTH)) ||
+        !follows(b, FLOOR_DIVIDE_FLOORS))
         return quotient;
     /* The two kinds of remainder differ by the divisor or not at all, so nothing overflows. */
     Value *rest = sub(b, pair.x, mul(b, quotient, pair.y));
@@ -143,7 +141,7 @@ static void lower_floor_divide(Builder *b, const Op *op)
 static void lower_extreme_number(Builder *b, const Op *op)
 {
     Operands pair = operands(b, op);
-    Value *takes_y = binary(b, variant(b), pair.y, pair.x);
+    Value *takes_y = binary(b, variant(b).op, pair.y, pair.x);
     if (is_float(pair.x->dtype))
         takes_y = logical_or(b, takes_y, unary(b, OP_IsNaN, pair.x));
     result(b, op, 0, where(b, takes_y, pair.y, pair.x));
@@ -200,13 +198,13 @@ static void lower_lerp(Builder *b, const Op *op)
 #define ELEMENTWISE(function, pir_name, legacy_name, choice)                                       \
     {                                                                                              \
         function, .pir = pir_name "(x, y)", .legacy = "elementwise_" legacy_name "(x, y)",         \
-                  .variant = (choice)                                                              \
+                  .variant.op = (choice)                                                           \
     }
 
 const Lowering arithmetic_lowerings[] = {
     ELEMENTWISE(lower_binary, "add", "add", OP_Add),
     ELEMENTWISE(lower_binary, "subtract", "sub", OP_Sub),
-    {lower_binary, .legacy = "minus(x, y)", .variant = OP_Sub},
+    {lower_binary, .legacy = "minus(x, y)", .variant.op = OP_Sub},
     ELEMENTWISE(lower_binary, "multiply", "mul", OP_Mul),
     ELEMENTWISE(lower_binary, "divide", "div", OP_Div),
     ELEMENTWISE(lower_extreme, "maximum", "max", OP_Max),

@@ -1,24 +1,27 @@
 /* Comparisons, logic, bits and selection. */
 #include <math.h>
 
-#include "lower/math/common.h"
+#include "lower/operands.h"
 
 static void lower_order(Builder *b, const Op *op)
 {
     Operands pair = operands(b, op);
     DType dtype = pair.x->dtype == BOOL ? I32 : pair.x->dtype;
-    result(b, op, 0, binary(b, variant(b), cast(b, pair.x, dtype), cast(b, pair.y, dtype)));
+    result(b, op, 0, binary(b, variant(b).op, cast(b, pair.x, dtype), cast(b, pair.y, dtype)));
 }
 
 /* Paddle calls floats equal when they are within a tiny distance. That is plain equality beside a
- * number whose neighbours are further away. */
+ * number whose neighbours are further away (phi/kernels/funcs/compare_functors.h). */
 static Value *nearly_equal(Builder *b, Value *x, Value *y)
 {
-    double tolerance = written_before(b, 3, 1) ? 1e-8 : 1e-15;
+
     double number = 0;
     bool has_number = known_float(b, y, &number) || known_float(b, x, &number);
-    bool is_coarse = fabs(number) * unit_roundoff(x->dtype) >= tolerance;
-    if (!is_float(x->dtype) || x->dtype == F16 || is_coarse)
+    double spacing = fabs(number) * unit_roundoff(x->dtype);
+    if (!is_float(x->dtype) || x->dtype == F16 || spacing >= 1e-8)
+        return equal(b, x, y);
+    double tolerance = follows(b, EQUAL_IS_TIGHT) ? 1e-15 : 1e-8;
+    if (spacing >= tolerance)
         return equal(b, x, y);
     /* Not Less, since the tolerance becomes 0 when the model is made float16. */
     Value *is_near = with_number(b, OP_LessOrEqual, absolute(b, sub(b, x, y)), tolerance);
@@ -29,7 +32,7 @@ static void lower_equal(Builder *b, const Op *op)
 {
     Operands pair = operands(b, op);
     Value *same = nearly_equal(b, pair.x, pair.y);
-    result(b, op, 0, variant(b) == OP_Not ? logical_not(b, same) : same);
+    result(b, op, 0, variant(b).op == OP_Not ? logical_not(b, same) : same);
 }
 
 /* Tensors of different shapes are unequal, so only as many elements as both have are compared. */
@@ -51,7 +54,7 @@ static void lower_equal_all(Builder *b, const Op *op)
 static void lower_logical(Builder *b, const Op *op)
 {
     Value *x = cast(b, arg(b, op, "x"), BOOL);
-    result(b, op, 0, binary(b, variant(b), x, cast(b, arg(b, op, "y"), BOOL)));
+    result(b, op, 0, binary(b, variant(b).op, x, cast(b, arg(b, op, "y"), BOOL)));
 }
 
 static void lower_logical_not(Builder *b, const Op *op)
@@ -62,7 +65,7 @@ static void lower_logical_not(Builder *b, const Op *op)
 static void lower_bitwise(Builder *b, const Op *op)
 {
     Operands pair = operands(b, op);
-    OnnxOp logical = variant(b);
+    OnnxOp logical = variant(b).op;
     OnnxOp bitwise = logical == OP_And  ? OP_BitwiseAnd
                      : logical == OP_Or ? OP_BitwiseOr
                                         : OP_BitwiseXor;
@@ -86,7 +89,7 @@ static Value *is_finite(Builder *b, Value *x)
 static Value *classified(Builder *b, const Op *op)
 {
     Value *x = float_arg(b, op, "x");
-    return variant(b) ? unary(b, variant(b), x) : is_finite(b, x);
+    return variant(b).op ? unary(b, variant(b).op, x) : is_finite(b, x);
 }
 
 static void lower_classify(Builder *b, const Op *op)
@@ -113,7 +116,7 @@ static void lower_isclose(Builder *b, const Op *op)
     Value *close = logical_or(b, equal(b, x, y), less_equal(b, absolute(b, sub(b, x, y)), allowed));
     if (arg_bool(b, op, "equal_nan", false))
         close = logical_or(b, close, logical_and(b, unary(b, OP_IsNaN, x), unary(b, OP_IsNaN, y)));
-    if (variant(b) == OP_And)
+    if (variant(b).op == OP_And)
         close = any_or_all(b, OP_And, close, ints_range(b->ctx, 0, close->rank), false);
     result(b, op, 0, close);
 }
@@ -134,30 +137,30 @@ static void lower_masked_fill(Builder *b, const Op *op)
 }
 
 const Lowering comparison_lowerings[] = {
-    {lower_order, "less_than(x, y)", .variant = OP_Less},
-    {lower_order, "less_equal(x, y)", .variant = OP_LessOrEqual},
-    {lower_order, "greater_than(x, y)", .variant = OP_Greater},
-    {lower_order, "greater_equal(x, y)", .variant = OP_GreaterOrEqual},
+    {lower_order, "less_than(x, y)", .variant.op = OP_Less},
+    {lower_order, "less_equal(x, y)", .variant.op = OP_LessOrEqual},
+    {lower_order, "greater_than(x, y)", .variant.op = OP_Greater},
+    {lower_order, "greater_equal(x, y)", .variant.op = OP_GreaterOrEqual},
     {lower_equal_all, "equal_all(x, y)"},
     {lower_equal, "equal(x, y)"},
-    {lower_equal, "not_equal(x, y)", .variant = OP_Not},
-    {lower_logical, "logical_and(x, y)", .variant = OP_And},
-    {lower_logical, "logical_or(x, y)", .variant = OP_Or},
-    {lower_logical, "logical_xor(x, y)", .variant = OP_Xor},
+    {lower_equal, "not_equal(x, y)", .variant.op = OP_Not},
+    {lower_logical, "logical_and(x, y)", .variant.op = OP_And},
+    {lower_logical, "logical_or(x, y)", .variant.op = OP_Or},
+    {lower_logical, "logical_xor(x, y)", .variant.op = OP_Xor},
     {lower_logical_not, "logical_not(x)"},
-    {lower_bitwise, "bitwise_and(x, y)", .variant = OP_And},
-    {lower_bitwise, "bitwise_or(x, y)", .variant = OP_Or},
-    {lower_bitwise, "bitwise_xor(x, y)", .variant = OP_Xor},
+    {lower_bitwise, "bitwise_and(x, y)", .variant.op = OP_And},
+    {lower_bitwise, "bitwise_or(x, y)", .variant.op = OP_Or},
+    {lower_bitwise, "bitwise_xor(x, y)", .variant.op = OP_Xor},
     {lower_bitwise_not, "bitwise_not(x)"},
-    {lower_classify, .pir = "isnan(x)", .legacy = "isnan_v2(x)", .variant = OP_IsNaN},
-    {lower_classify, .pir = "isinf(x)", .legacy = "isinf_v2(x)", .variant = OP_IsInf},
+    {lower_classify, .pir = "isnan(x)", .legacy = "isnan_v2(x)", .variant.op = OP_IsNaN},
+    {lower_classify, .pir = "isinf(x)", .legacy = "isinf_v2(x)", .variant.op = OP_IsInf},
     {lower_classify, .pir = "isfinite(x)", .legacy = "isfinite_v2(x)"},
-    {lower_contains, .legacy = "isnan(x)", .variant = OP_IsNaN},
-    {lower_contains, .legacy = "isinf(x)", .variant = OP_IsInf},
+    {lower_contains, .legacy = "isnan(x)", .variant.op = OP_IsNaN},
+    {lower_contains, .legacy = "isinf(x)", .variant.op = OP_IsInf},
     {lower_isclose, .pir = "isclose(x, y, rtol, atol)",
      .legacy = "isclose(x=Input, y=Other, rtol=Rtol|rtol, atol=Atol|atol)"},
     {lower_isclose, .pir = "allclose(x, y, rtol, atol)",
-     .legacy = "allclose(x=Input, y=Other, rtol=Rtol|rtol, atol=Atol|atol)", .variant = OP_And},
+     .legacy = "allclose(x=Input, y=Other, rtol=Rtol|rtol, atol=Atol|atol)", .variant.op = OP_And},
     {lower_where, "where(condition, x, y)"},
     {lower_masked_fill, .pir = "masked_fill(x, mask, value)"},
     {0},

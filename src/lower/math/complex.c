@@ -1,5 +1,5 @@
 /* Complex tensors, each held as a real one with a last axis of 2. */
-#include "lower/math/common.h"
+#include "lower/operands.h"
 
 typedef struct {
     Value *real;
@@ -65,9 +65,11 @@ static void lower_as_pairs(Builder *b, const Op *op)
     result(b, op, 0, pairs_arg(b, op, "x"));
 }
 
+enum { REAL_PART, IMAGINARY_PART };
+
 static void lower_part(Builder *b, const Op *op)
 {
-    result(b, op, 0, pick(b, pairs_arg(b, op, "x"), -1, variant(b)));
+    result(b, op, 0, pick(b, pairs_arg(b, op, "x"), -1, variant(b).form));
 }
 
 static void lower_complex(Builder *b, const Op *op)
@@ -130,13 +132,13 @@ static void lower_arithmetic(Builder *b, const Op *op)
 {
     Operands pair = complex_operands(b, op);
     Value *z;
-    if (variant(b) == OP_Mul)
+    if (variant(b).op == OP_Mul)
         z = product(b, pair.x, pair.y);
-    else if (variant(b) == OP_Div)
+    else if (variant(b).op == OP_Div)
         z = divide(b, product(b, pair.x, conjugate(b, pair.y)),
                    reduce(b, OP_ReduceSum, squared(b, pair.y), INTS(-1), true));
     else
-        z = binary(b, variant(b), pair.x, pair.y);
+        z = binary(b, variant(b).op, pair.x, pair.y);
     result(b, op, 0, z);
 }
 
@@ -228,13 +230,13 @@ static void lower_each_part(Builder *b, const Op *op)
 #define ARITHMETIC(pir_name, legacy_name, choice)                                                  \
     {                                                                                              \
         lower_arithmetic, .pir = pir_name "(x, y)", .legacy = "elementwise_" legacy_name "(x, y)", \
-                          .ignore = "axis", .variant = (choice), .for_complex = true               \
+                          .ignore = "axis", .variant.op = (choice), .for_complex = true            \
     }
 
 const Lowering complex_lowerings[] = {
     {lower_as_pairs, "as_complex|as_real(x)", .for_complex = true},
-    {lower_part, "real(x)", .variant = 0, .for_complex = true},
-    {lower_part, "imag(x)", .variant = 1, .for_complex = true},
+    {lower_part, "real(x)", .variant.form = REAL_PART, .for_complex = true},
+    {lower_part, "imag(x)", .variant.form = IMAGINARY_PART, .for_complex = true},
     {lower_complex, "complex(x, y)", .for_complex = true},
     {lower_real_conj, "conj(x)"},
     {lower_conj, "conj(x)", .for_complex = true},

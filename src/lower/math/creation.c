@@ -1,5 +1,5 @@
 /* Operators that make tensors from numbers. */
-#include "lower/math/common.h"
+#include "lower/operands.h"
 
 Value *new_shape(Builder *b, const Op *op)
 {
@@ -11,7 +11,7 @@ Value *new_shape(Builder *b, const Op *op)
     Value *batch = size_of(b, like, arg_int(b, op, "input_dim_idx", 0));
     /* Of sequences, Paddle counts the sequences and not their rows. */
     if (arg_var(b, op, "input")->lod_level > 0 && arg_int(b, op, "input_dim_idx", 0) == 0) {
-        notify(b->ctx, CODE_ONE_SEQUENCE, "the input is taken as one sequence");
+        diagnose(b->ctx, CODE_ONE_SEQUENCE, "the input is taken as one sequence");
         batch = int_scalar(b, 1);
     }
     return SHAPE(b, slice_axis(b, shape, 0, 0, axis), batch,

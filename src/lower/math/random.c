@@ -1,5 +1,5 @@
 /* Random numbers. They have Paddle's distribution, but the runtime's own generator draws them. */
-#include "lower/math/common.h"
+#include "lower/operands.h"
 
 static Attrs with_seed(Builder *b, const Op *op, Attrs settings)
 {
@@ -9,7 +9,7 @@ static Attrs with_seed(Builder *b, const Op *op, Attrs settings)
     int64_t seed = arg_int(b, op, "seed", 0);
     if (seed != 0)
         PUSH(b->ctx, attrs, attr_float("seed", (double)seed));
-    notify(b->ctx, CODE_RANDOM_OUTPUT, "the random numbers will not be the same as Paddle's");
+    diagnose(b->ctx, CODE_RANDOM_OUTPUT, "the random numbers will not be the same as Paddle's");
     return attrs;
 }
 

@@ -1,5 +1,5 @@
 /* Fourier transforms, and cutting signals into frames and back. */
-#include "lower/math/common.h"
+#include "lower/operands.h"
 
 typedef enum { FORWARD, INVERSE, FORWARD_HALF } Transform;
 

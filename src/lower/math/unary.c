@@ -1,14 +1,14 @@
 /* Functions of one tensor, element by element. */
-#include "lower/math/common.h"
+#include "lower/operands.h"
 
 static void lower_real_function(Builder *b, const Op *op)
 {
-    result(b, op, 0, unary(b, variant(b), float_arg(b, op, "x")));
+    result(b, op, 0, unary(b, variant(b).op, float_arg(b, op, "x")));
 }
 
 static void lower_same_dtype(Builder *b, const Op *op)
 {
-    result(b, op, 0, unary(b, variant(b), arg(b, op, "x")));
+    result(b, op, 0, unary(b, variant(b).op, arg(b, op, "x")));
 }
 
 static void lower_square(Builder *b, const Op *op)
@@ -21,9 +21,12 @@ static void lower_rsqrt(Builder *b, const Op *op)
     result(b, op, 0, unary(b, OP_Reciprocal, unary(b, OP_Sqrt, float_arg(b, op, "x"))));
 }
 
+enum { BASE_2, BASE_10 };
+
 static void lower_log_to_base(Builder *b, const Op *op)
 {
-    double log_of_base = variant(b) == 2 ? 0.69314718055994530942 : 2.30258509299404568402;
+    double log_of_base =
+        variant(b).form == BASE_2 ? 0.69314718055994530942 : 2.30258509299404568402;
     result(b, op, 0, over(b, unary(b, OP_Log, float_arg(b, op, "x")), log_of_base));
 }
 
@@ -31,7 +34,7 @@ static void lower_near_zero(Builder *b, const Op *op)
 {
     Value *x = float_arg(b, op, "x");
     Value *wide = widened(b, x);
-    Value *y = variant(b) == OP_Log ? log_one_plus(b, wide) : exp_minus_one(b, wide);
+    Value *y = variant(b).op == OP_Log ? log_one_plus(b, wide) : exp_minus_one(b, wide);
     result(b, op, 0, cast(b, y, x->dtype));
 }
 
@@ -48,8 +51,8 @@ static void lower_whole_number(Builder *b, const Op *op)
     Value *x = arg(b, op, "x");
     if (!is_float(x->dtype))
         x = cast(b, x, declared_dtype(b, op, x->dtype));
-    else if (variant(b))
-        x = unary(b, variant(b), x);
+    else if (variant(b).op)
+        x = unary(b, variant(b).op, x);
     else
         x = mul(b, unary(b, OP_Sign, x), unary(b, OP_Floor, absolute(b, x)));
     result(b, op, 0, x);
@@ -57,7 +60,7 @@ static void lower_whole_number(Builder *b, const Op *op)
 
 static Value *nearest_whole(Builder *b, Value *x)
 {
-    return written_before(b, 3, 1) ? rounded_half_away(b, x) : unary(b, OP_Round, x);
+    return follows(b, ROUND_GOES_TO_EVEN) ? unary(b, OP_Round, x) : rounded_half_away(b, x);
 }
 
 static void lower_round(Builder *b, const Op *op)
@@ -116,38 +119,38 @@ static void lower_clip(Builder *b, const Op *op)
 }
 
 const Lowering unary_lowerings[] = {
-    {lower_real_function, "acos(x)", .variant = OP_Acos},
-    {lower_real_function, "acosh(x)", .variant = OP_Acosh},
-    {lower_real_function, "asin(x)", .variant = OP_Asin},
-    {lower_real_function, "asinh(x)", .variant = OP_Asinh},
-    {lower_real_function, "atan(x)", .variant = OP_Atan},
-    {lower_real_function, "atanh(x)", .variant = OP_Atanh},
-    {lower_real_function, "cos(x)", .variant = OP_Cos},
-    {lower_real_function, "cosh(x)", .variant = OP_Cosh},
-    {lower_real_function, "erf(x)", .variant = OP_Erf},
-    {lower_real_function, "exp(x)", .variant = OP_Exp},
-    {lower_real_function, "log(x)", .variant = OP_Log},
-    {lower_real_function, "reciprocal(x)", .variant = OP_Reciprocal},
-    {lower_real_function, "sigmoid(x)", .variant = OP_Sigmoid},
-    {lower_real_function, "sin(x)", .variant = OP_Sin},
-    {lower_real_function, "sinh(x)", .variant = OP_Sinh},
-    {lower_real_function, "softsign(x)", .variant = OP_Softsign},
-    {lower_real_function, "sqrt(x)", .variant = OP_Sqrt},
-    {lower_real_function, "tan(x)", .variant = OP_Tan},
-    {lower_real_function, "tanh(x)", .variant = OP_Tanh},
-    {lower_same_dtype, "abs(x)", .variant = OP_Abs},
-    {lower_same_dtype, "relu(x)", .variant = OP_Relu},
-    {lower_same_dtype, "sign(x)", .variant = OP_Sign},
+    {lower_real_function, "acos(x)", .variant.op = OP_Acos},
+    {lower_real_function, "acosh(x)", .variant.op = OP_Acosh},
+    {lower_real_function, "asin(x)", .variant.op = OP_Asin},
+    {lower_real_function, "asinh(x)", .variant.op = OP_Asinh},
+    {lower_real_function, "atan(x)", .variant.op = OP_Atan},
+    {lower_real_function, "atanh(x)", .variant.op = OP_Atanh},
+    {lower_real_function, "cos(x)", .variant.op = OP_Cos},
+    {lower_real_function, "cosh(x)", .variant.op = OP_Cosh},
+    {lower_real_function, "erf(x)", .variant.op = OP_Erf},
+    {lower_real_function, "exp(x)", .variant.op = OP_Exp},
+    {lower_real_function, "log(x)", .variant.op = OP_Log},
+    {lower_real_function, "reciprocal(x)", .variant.op = OP_Reciprocal},
+    {lower_real_function, "sigmoid(x)", .variant.op = OP_Sigmoid},
+    {lower_real_function, "sin(x)", .variant.op = OP_Sin},
+    {lower_real_function, "sinh(x)", .variant.op = OP_Sinh},
+    {lower_real_function, "softsign(x)", .variant.op = OP_Softsign},
+    {lower_real_function, "sqrt(x)", .variant.op = OP_Sqrt},
+    {lower_real_function, "tan(x)", .variant.op = OP_Tan},
+    {lower_real_function, "tanh(x)", .variant.op = OP_Tanh},
+    {lower_same_dtype, "abs(x)", .variant.op = OP_Abs},
+    {lower_same_dtype, "relu(x)", .variant.op = OP_Relu},
+    {lower_same_dtype, "sign(x)", .variant.op = OP_Sign},
     {lower_square, "square(x)"},
     {lower_rsqrt, "rsqrt(x)"},
-    {lower_log_to_base, "log2(x)", .variant = 2},
-    {lower_log_to_base, "log10(x)", .variant = 10},
-    {lower_near_zero, "expm1(x)", .variant = OP_Exp},
-    {lower_near_zero, "log1p(x)", .variant = OP_Log},
+    {lower_log_to_base, "log2(x)", .variant.form = BASE_2},
+    {lower_log_to_base, "log10(x)", .variant.form = BASE_10},
+    {lower_near_zero, "expm1(x)", .variant.op = OP_Exp},
+    {lower_near_zero, "log1p(x)", .variant.op = OP_Log},
     {lower_logit, "logit(x)"},
-    {lower_whole_number, "ceil(x)", .variant = OP_Ceil},
-    {lower_whole_number, "floor(x)", .variant = OP_Floor},
-    {lower_whole_number, .pir = "rint(x)", .variant = OP_Round},
+    {lower_whole_number, "ceil(x)", .variant.op = OP_Ceil},
+    {lower_whole_number, "floor(x)", .variant.op = OP_Floor},
+    {lower_whole_number, .pir = "rint(x)", .variant.op = OP_Round},
     {lower_whole_number, "trunc(x)"},
     {lower_round, "round(x)"},
     {lower_cast, .pir = "cast(x)", .legacy = "cast(dtype=out_dtype)", .ignore = "in_dtype"},

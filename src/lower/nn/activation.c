@@ -1,76 +1,161 @@
-/* Softmax and the other activations that look at more than one element, and attention. */
-#include <math.h>
-
+/* Activation functions that have parameters or take more than one node. */
 #include "lower/nn/nn.h"
+#include "lower/operands.h"
 
-static Value *softmax(Builder *b, OnnxOp op, Value *x, int axis)
+/* From here on, softplus(x) and x differ by less than float32 can show. */
+enum { SOFTPLUS_IS_LINEAR = 17 };
+
+/* A constant that later kernels no longer read from the file. */
+static double once_adjustable(Builder *b, const Op *op, const char *name, double usual,
+                              ReleaseRule is_fixed)
 {
-    if (x->rank == 0)
-        return scalar_like(b, x, op == OP_Softmax);
-    return emit(b, op, VALUES(x), ATTRS(attr_int("axis", axis)));
+    double given = arg_float(b, op, name, usual);
+    return given == usual || follows(b, is_fixed) ? usual : given;
 }
 
-/* Paddle raises each logit to within 64 of the largest, which only a logarithm makes visible. */
-static Value *log_softmax(Builder *b, Value *x, int axis)
+static void activate(Builder *b, const Op *op, OnnxOp function, Attrs attrs)
 {
-    if (x->rank > 0)
-        x = maximum(b, x, plus(b, reduce(b, OP_ReduceMax, x, INTS(axis), true), -64));
-    return softmax(b, OP_LogSoftmax, x, axis);
+    result(b, op, 0, emit(b, function, VALUES(arg(b, op, "x")), attrs));
 }
 
-static void lower_softmax(Builder *b, const Op *op)
+static void lower_with_alpha(Builder *b, const Op *op)
 {
+    double alpha = arg_float(b, op, "alpha", variant(b).op == OP_LeakyRelu ? 0.02F : 1);
+    activate(b, op, variant(b).op, ATTRS(attr_float("alpha", alpha)));
+}
+
+static void lower_selu(Builder *b, const Op *op)
+{
+    activate(b, op, OP_Selu,
+             ATTRS(attr_float("alpha", arg_float(b, op, "alpha", 1.6732632423543772F)),
+                   attr_float("gamma", arg_float(b, op, "scale", 1.0507009873554805F))));
+}
+
+static void lower_gelu(Builder *b, const Op *op)
+{
+    bool approximate = arg_bool(b, op, "approximate", false);
+    activate(b, op, OP_Gelu, approximate ? ATTRS(attr_string("approximate", "tanh")) : NO_ATTRS);
+}
+
+static void lower_hardsigmoid(Builder *b, const Op *op)
+{
+    activate(b, op, OP_HardSigmoid,
+             ATTRS(attr_float("alpha", arg_float(b, op, "slope", 0.2F)),
+                   attr_float("beta", arg_float(b, op, "offset", 0.5))));
+}
+
+static void lower_hardswish(Builder *b, const Op *op)
+{
+    double threshold = once_adjustable(b, op, "threshold", 6, HARD_SWISH_IS_FIXED);
+    double scale = once_adjustable(b, op, "scale", 6, HARD_SWISH_IS_FIXED);
+    double offset = once_adjustable(b, op, "offset", 3, HARD_SWISH_IS_FIXED);
     Value *x = arg(b, op, "x");
-    int axis = arg_axis(b, op, "axis", x->rank, -1);
+    if (threshold == 6 && scale == 6 && offset == 3)
+        x = unary(b, OP_HardSwish, x);
+    else
+        x = over(b, mul(b, clamped(b, plus(b, x, offset), 0, threshold), x), scale);
+    result(b, op, 0, x);
+}
+
+static void lower_relu6(Builder *b, const Op *op)
+{
     result(b, op, 0,
-           variant(b) == OP_Softmax ? softmax(b, OP_Softmax, x, axis) : log_softmax(b, x, axis));
+           clamped(b, arg(b, op, "x"), 0, once_adjustable(b, op, "threshold", 6, RELU6_IS_FIXED)));
 }
 
-static Value *hard_label_loss(Builder *b, Value *log_chances, Value *label, int axis,
-                              int64_t ignore_index)
+static void lower_hardtanh(Builder *b, const Op *op)
 {
-    label = cast(b, label->rank < log_chances->rank ? unsqueeze(b, label, INTS(axis)) : label, I64);
-    Value *ignored = equal(b, label, int_scalar(b, ignore_index));
-    Value *index = where(b, ignored, int_scalar(b, 0), label);
-    Value *loss = negated(b, gather_elements(b, log_chances, index, axis));
-    return where(b, ignored, scalar_like(b, loss, 0), loss);
+    double low = arg_float(b, op, "t_min", 0);
+    result(b, op, 0, clamped(b, arg(b, op, "x"), low, arg_float(b, op, "t_max", 24)));
 }
 
-static void lower_cross_entropy(Builder *b, const Op *op)
-{
-    Value *x = arg(b, op, "logits");
-    Value *label = arg(b, op, "label");
-    int axis = axis_index(b, arg_int(b, op, "axis", -1), x->rank);
-    int64_t ignore_index = arg_int(b, op, "ignore_index", -100);
-    bool use_softmax = arg_bool(b, op, "use_softmax", true);
-    result(b, op, 0, use_softmax ? softmax(b, OP_Softmax, x, axis) : x);
-
-    /* Paddle takes the logarithm of 0 to be -1e20. */
-    Value *log_chances =
-        use_softmax ? log_softmax(b, x, axis) : with_number(b, OP_Max, unary(b, OP_Log, x), -1e20);
-    if (arg_bool(b, op, "soft_label", false)) {
-        Value *sum = reduce(b, OP_ReduceSum, mul(b, label, log_chances), INTS(axis), true);
-        result(b, op, 1, negated(b, sum));
-    } else {
-        result(b, op, 1, hard_label_loss(b, log_chances, label, axis, ignore_index));
-    }
-}
-
-static void warn_of_training(Builder *b)
-{
-    warn_user(b->ctx, CODE_RANDOM_OUTPUT,
-              "dropout was saved in training mode, and is converted as at inference");
-}
-
-static void lower_dropout(Builder *b, const Op *op)
+static void lower_swish(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
-    if (!arg_bool(b, op, "is_test", true) && !is_legacy(op))
-        warn_of_training(b);
-    Value *kept_share = number_minus(b, 1, arg_scalar(b, op, "p", F32, 0.5));
-    bool is_upscaled = arg_choice(b, op, "mode", "downgrade_in_infer|upscale_in_train");
-    bool is_identity = is_upscaled || is_all(b, kept_share, 1);
-    result(b, op, 0, is_identity ? x : mul(b, x, cast(b, kept_share, x->dtype)));
+    Value *gate =
+        unary(b, OP_Sigmoid, times(b, x, once_adjustable(b, op, "beta", 1, SWISH_IS_FIXED)));
+    result(b, op, 0, mul(b, x, gate));
+}
+
+static Value *softplus(Builder *b, Value *x, double beta, double threshold)
+{
+    Value *steep = times(b, x, beta);
+    Value *smooth = unary(b, OP_Softplus, steep);
+    if (beta != 1)
+        smooth = over(b, smooth, beta);
+    if (threshold >= SOFTPLUS_IS_LINEAR)
+        return smooth;
+    return where(b, is_above(b, steep, threshold), x, smooth);
+}
+
+static void lower_softplus(Builder *b, const Op *op)
+{
+    double beta = arg_float(b, op, "beta", 1);
+    result(b, op, 0, softplus(b, arg(b, op, "x"), beta, arg_float(b, op, "threshold", 20)));
+}
+
+static void lower_soft_relu(Builder *b, const Op *op)
+{
+    double bound = arg_float(b, op, "threshold", 40);
+    result(b, op, 0, unary(b, OP_Softplus, clamped(b, arg(b, op, "x"), -bound, bound)));
+}
+
+static void lower_mish(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    double threshold = arg_float(b, op, "lambda", 20);
+    if (threshold >= SOFTPLUS_IS_LINEAR)
+        x = unary(b, OP_Mish, x);
+    else
+        x = mul(b, x, unary(b, OP_Tanh, softplus(b, x, 1, threshold)));
+    result(b, op, 0, x);
+}
+
+static void lower_logsigmoid(Builder *b, const Op *op)
+{
+    result(b, op, 0, negated(b, unary(b, OP_Softplus, negated(b, arg(b, op, "x")))));
+}
+
+static void lower_stanh(Builder *b, const Op *op)
+{
+    Value *inner = times(b, arg(b, op, "x"), arg_float(b, op, "scale_a", 0.67F));
+    result(b, op, 0, times(b, unary(b, OP_Tanh, inner), arg_float(b, op, "scale_b", 1.7159F)));
+}
+
+static void lower_tanh_shrink(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    result(b, op, 0, sub(b, x, unary(b, OP_Tanh, x)));
+}
+
+/* ONNX's Shrink drops an element on the threshold. */
+static void lower_hardshrink(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    double threshold = arg_float(b, op, "threshold", 0.5);
+    if (!follows(b, HARDSHRINK_KEEPS_THRESHOLD))
+        activate(b, op, OP_Shrink, ATTRS(attr_float("lambd", threshold)));
+    else
+        result(b, op, 0, where(b, is_below(b, absolute(b, x), threshold), scalar_like(b, x, 0), x));
+}
+
+static void lower_softshrink(Builder *b, const Op *op)
+{
+    double threshold = arg_float(b, op, "threshold", 0.5);
+    REQUIRE(b, threshold >= 0, "the threshold is negative");
+    activate(b, op, OP_Shrink,
+             ATTRS(attr_float("bias", threshold), attr_float("lambd", threshold)));
+}
+
+static void lower_thresholded_relu(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    double threshold = arg_float(b, op, "threshold", 1);
+    double value = arg_float(b, op, "value", 0);
+    if (value == 0)
+        activate(b, op, OP_ThresholdedRelu, ATTRS(attr_float("alpha", threshold)));
+    else
+        result(b, op, 0, where(b, is_above(b, x, threshold), x, scalar_like(b, x, value)));
 }
 
 static void lower_prelu(Builder *b, const Op *op)
@@ -99,57 +184,36 @@ static void lower_maxout(Builder *b, const Op *op)
     result(b, op, 0, reduce(b, OP_ReduceMax, reshape(b, x, shape), INTS(axis + 1), false));
 }
 
-/* From [batch, length, heads, width] to heads first, each repeated for the queries that share it.
- */
-static Value *arg_heads(Builder *b, const Op *op, const char *name, Value *query)
+static void lower_swiglu(Builder *b, const Op *op)
 {
-    Value *x = swap_axes(b, of_rank(b, arg(b, op, name), 4), 1, 2);
-    if (x->dims[1] == query->dims[2])
-        return x;
-    Value *heads = size_of(b, query, 2);
-    return gather(b, x, divide(b, iota(b, heads), divide(b, heads, size_of(b, x, 1))), 1);
+    Value *x = arg(b, op, "x");
+    Value *y = optional_arg(b, op, "y");
+    Values pair = y ? clone_values(b, VALUES(x, y)) : split_evenly(b, x, -1, 2);
+    result(b, op, 0, mul(b, mul(b, pair.v[0], unary(b, OP_Sigmoid, pair.v[0])), pair.v[1]));
 }
 
-/* The last query sees every key. One that sees none gives zeros. */
-static Value *causal_softmax(Builder *b, Value *scores)
-{
-    Value *queries = size_of(b, scores, 2);
-    Value *keys = size_of(b, scores, 3);
-    Value *last_seen = unsqueeze(b, add(b, iota(b, queries), sub(b, keys, queries)), INTS(1));
-    Value *hidden = greater(b, iota(b, keys), last_seen);
-    Value *masked = where(b, hidden, scalar_like(b, scores, -INFINITY), scores);
-    Value *weights = softmax(b, OP_Softmax, masked, 3);
-    if (scores->dims[2] == scores->dims[3])
-        return weights;
-    return where(b, hidden, scalar_like(b, scores, 0), weights);
-}
-
-static void lower_flash_attn(Builder *b, const Op *op)
-{
-    Value *query = of_rank(b, arg(b, op, "q"), 4);
-    bool is_test = arg_bool(b, op, "is_test", false);
-    if (arg_float(b, op, "dropout", 0) > 0 && !is_test)
-        warn_of_training(b);
-    Value *root = cast(b, unary(b, OP_Sqrt, cast(b, size_of(b, query, 3), F32)), query->dtype);
-    Value *keys = swap_axes(b, arg_heads(b, op, "k", query), 2, 3);
-    Value *scores = matmul(b, divide(b, arg_heads(b, op, "q", query), root), keys);
-    scores = scale_and_shift(b, scores, NULL, optional_arg(b, op, "attn_mask"), -1);
-    Value *weights = arg_bool(b, op, "causal", false) ? causal_softmax(b, scores)
-                                                      : softmax(b, OP_Softmax, scores, 3);
-    result(b, op, 0, swap_axes(b, matmul(b, weights, arg_heads(b, op, "v", query)), 1, 2));
-}
-
-const Lowering nn_activation_lowerings[] = {
-    {lower_softmax, .both = "softmax(x)", .ignore = "data_format", .variant = OP_Softmax},
-    {lower_softmax, .both = "log_softmax(x)", .variant = OP_LogSoftmax},
-    {lower_cross_entropy, .pir = "cross_entropy_with_softmax(logits, label)",
-     .legacy = "softmax_with_cross_entropy() Softmax Loss", .ignore = "numeric_stable_mode"},
-    {lower_dropout, .pir = "dropout(x, seed_tensor, p)",
-     .legacy = "dropout(p=dropout_prob, mode=dropout_implementation)",
-     .ignore = "seed Seed seed_tensor fix_seed"},
+const Lowering activation_lowerings[] = {
+    {lower_with_alpha, "celu(x)", .variant.op = OP_Celu},
+    {lower_with_alpha, "elu(x)", .variant.op = OP_Elu},
+    {lower_with_alpha, "leaky_relu(x, alpha=negative_slope|alpha)", .variant.op = OP_LeakyRelu},
+    {lower_selu, "selu(x)"},
+    {lower_gelu, "gelu(x)"},
+    {lower_hardsigmoid, .pir = "hardsigmoid(x)", .legacy = "hard_sigmoid(x)"},
+    {lower_hardswish, .pir = "hardswish(x)", .legacy = "hard_swish(x)"},
+    {lower_relu6, "relu6(x)"},
+    {lower_hardtanh, .pir = "hardtanh(x)", .legacy = "brelu(x)"},
+    {lower_swish, "swish|silu(x)"},
+    {lower_softplus, "softplus(x)"},
+    {lower_soft_relu, .legacy = "soft_relu(x)"},
+    {lower_mish, "mish(x, lambda=lambda|threshold)"},
+    {lower_logsigmoid, "logsigmoid(x)"},
+    {lower_stanh, "stanh(x)"},
+    {lower_tanh_shrink, "tanh_shrink(x)"},
+    {lower_hardshrink, .pir = "hardshrink(x)", .legacy = "hard_shrink(x)"},
+    {lower_softshrink, "softshrink(x, threshold=threshold|lambda)"},
+    {lower_thresholded_relu, "thresholded_relu(x)"},
     {lower_prelu, .both = "prelu(x, alpha)"},
     {lower_maxout, .both = "maxout(x)"},
-    {lower_flash_attn, .pir = "flash_attn(q, k, v, fixed_seed_offset, attn_mask)",
-     .legacy = "flash_attn() out", .ignore = "fixed_seed_offset return_softmax rng_name"},
+    {lower_swiglu, .pir = "swiglu(x, y)"},
     {0},
 };

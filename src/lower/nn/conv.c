@@ -1,4 +1,4 @@
-/* Convolutions. A row's variant is its number of spatial axes. */
+/* Convolutions. */
 #include "lower/nn/nn.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 
 static Convolution arg_convolution(Builder *b, const Op *op)
 {
-    int count = variant(b);
+    int count = variant(b).axes;
     Convolution conv = {.image = arg_image(b, op, 2 + count)};
     conv.filter = cast(b, of_rank(b, arg(b, op, "filter"), 2 + count), conv.image->dtype);
     Ints kernel = {0};
@@ -49,7 +49,7 @@ static Values take_pads(Builder *b, Convolution *conv)
     }
     sliding->before = sliding->after = ints_filled(b->ctx, sliding->kernel.n, 0);
     sliding->has_run_time_pads = false;
-    return kept(b, VALUES(join_sizes(b, before), join_sizes(b, after)));
+    return clone_values(b, VALUES(join_sizes(b, before), join_sizes(b, after)));
 }
 
 static void lower_conv(Builder *b, const Op *op)
@@ -94,7 +94,7 @@ static Value *transposed_and_cut(Builder *b, Convolution *conv, Value *sizes, In
 static void lower_conv_transpose(Builder *b, const Op *op)
 {
     Convolution conv = arg_convolution(b, op);
-    Ints output_padding = arg_per_axis(b, op, "output_padding", variant(b), 0);
+    Ints output_padding = arg_per_axis(b, op, "output_padding", variant(b).axes, 0);
     Value *sizes = arg_vector(b, op, "output_size");
     if (element_count(sizes) == 0)
         sizes = NULL;
@@ -104,18 +104,18 @@ static void lower_conv_transpose(Builder *b, const Op *op)
     }
     if (sizes)
         output_padding =
-            padding_to_reach(b, &conv, arg_per_axis(b, op, "output_size", variant(b), 1));
+            padding_to_reach(b, &conv, arg_per_axis(b, op, "output_size", variant(b).axes, 1));
     result_image(b, op, convolve(b, OP_ConvTranspose, &conv, output_padding));
 }
 
 const Lowering conv_lowerings[] = {
     {lower_conv, .pir = "conv2d|depthwise_conv2d(x, filter)",
-     .legacy = "conv2d|depthwise_conv2d(x=Input) Output", .variant = 2},
-    {lower_conv, .pir = "conv3d(x, filter)", .legacy = "conv3d(x=Input) Output", .variant = 3},
+     .legacy = "conv2d|depthwise_conv2d(x=Input) Output", .variant.axes = 2},
+    {lower_conv, .pir = "conv3d(x, filter)", .legacy = "conv3d(x=Input) Output", .variant.axes = 3},
     {lower_conv_transpose,
      .pir = "conv2d_transpose|depthwise_conv2d_transpose(x, filter, output_size)",
-     .legacy = "conv2d_transpose|depthwise_conv2d_transpose(x=Input) Output", .variant = 2},
+     .legacy = "conv2d_transpose|depthwise_conv2d_transpose(x=Input) Output", .variant.axes = 2},
     {lower_conv_transpose, .pir = "conv3d_transpose(x, filter)",
-     .legacy = "conv3d_transpose(x=Input) Output", .variant = 3},
+     .legacy = "conv3d_transpose(x=Input) Output", .variant.axes = 3},
     {0},
 };

@@ -70,14 +70,14 @@ Sliding arg_sliding(Builder *b, const Op *op, const Value *image, Ints kernel)
 Values pads_along(Builder *b, const Sliding *sliding, Value *image, int index)
 {
     if (!sliding->has_run_time_pads)
-        return kept(b, VALUES(int_scalar(b, sliding->before.v[index]),
-                              int_scalar(b, sliding->after.v[index])));
+        return clone_values(b, VALUES(int_scalar(b, sliding->before.v[index]),
+                                      int_scalar(b, sliding->after.v[index])));
     Value *last = plus(b, size_of(b, image, 2 + index), -1);
     Value *overhang = binary(b, OP_Mod, last, int_scalar(b, sliding->strides.v[index]));
     Value *total = sub(b, int_scalar(b, sliding->kernel.v[index] - 1), overhang);
     total = maximum(b, total, int_scalar(b, 0));
     Value *before = over(b, total, 2);
-    return kept(b, VALUES(before, sub(b, total, before)));
+    return clone_values(b, VALUES(before, sub(b, total, before)));
 }
 
 /* Where a kernel is shorter than its stride, runtimes take auto_pad to mean a negative padding. */

@@ -10,11 +10,11 @@ enum { VERSION_2, VERSION_1 };
 /* Rounding is compared over this many elements of an axis whose size is not known. */
 enum { LONGEST_AXIS = 1 << 13 };
 
-/* From version 4 of PIR a listed scale is a float64, which can give another size and step. */
+/* A scale in float64 can give another size and step than in float32. */
 static DType dtype_of_scales(Builder *b, const Op *op, Floats scales)
 {
     for (int i = 0; i < scales.n; i++)
-        if (!is_legacy(op) && program_of(b)->version >= 4 && (float)scales.v[i] != scales.v[i])
+        if (!is_legacy(op) && (float)scales.v[i] != scales.v[i] && follows(b, SCALES_ARE_DOUBLES))
             return F64;
     return F32;
 }
@@ -26,11 +26,11 @@ static Value *arg_scales(Builder *b, const Op *op, int count)
     Value *scales = optional_arg(b, op, "scale_tensor");
     if (scales)
         scales = cast(b, as_vector(b, scales), F32);
-    else if (listed.n >= (variant(b) == VERSION_1 ? 1 : count) && listed.v[0] > 0)
+    else if (listed.n >= (variant(b).form == VERSION_1 ? 1 : count) && listed.v[0] > 0)
         scales = float_vector(b, dtype_of_scales(b, op, listed), listed);
     else
         return NULL;
-    if (variant(b) == VERSION_1 || element_count(scales) == 1)
+    if (variant(b).form == VERSION_1 || element_count(scales) == 1)
         return gather(b, scales, repeated(b, 0, count), 0);
     return slice_axis(b, scales, 0, 0, count);
 }
@@ -197,7 +197,7 @@ static Value *resize(Builder *b, Value *image, Resizing how)
     /* Doubling repeats each element whether or not the corners are aligned. */
     if (how.interpolation == NEAREST && is_whole && is_all(b, how.scales, 2))
         how.alignment = ASYMMETRIC;
-    if (!is_whole && (variant(b) == VERSION_1 || how.alignment == ALIGN_CORNERS))
+    if (!is_whole && (variant(b).form == VERSION_1 || how.alignment == ALIGN_CORNERS))
         how.scales = NULL;
     if (!how.scales && !scales_to_sizes(b, image, how.sizes, &scales))
         scales = NO_FLOATS;
@@ -226,7 +226,7 @@ static void lower_grid_sample(Builder *b, const Op *op)
     how.interpolation = arg_choice(b, op, "mode", "bilinear|nearest") ? NEAREST : LINEAR;
     how.outside = (Outside)arg_choice(b, op, "padding_mode", "zeros|border|reflection");
     /* Paddle 2 finds the nearest pixel by other rules than Paddle 3 and ONNX. */
-    if (how.interpolation == NEAREST && is_legacy(op) && program_of(b)->version < 3000000) {
+    if (how.interpolation == NEAREST && !follows(b, GRID_SAMPLE_ROUNDS_TO_EVEN)) {
         how.halves_away_from_zero = true;
         how.ends_at_centers = image->rank == 5;
         result(b, op, 0, sample_by_gathers(b, image, grid, how));
@@ -276,11 +276,11 @@ const Lowering interpolate_lowerings[] = {
             "(x, out_size, size_tensor, scale_tensor, scale_list=scale)",
      .legacy = "linear_interp_v2|bilinear_interp_v2|trilinear_interp_v2|nearest_interp_v2|"
                "bicubic_interp_v2(scale_tensor=Scale, scale_list=scale)",
-     .ignore = outranked, .variant = VERSION_2},
+     .ignore = outranked, .variant.form = VERSION_2},
     {lower_interp,
      .legacy = "linear_interp|bilinear_interp|trilinear_interp|nearest_interp|bicubic_interp"
                "(scale_tensor=Scale, scale_list=scale)",
-     .ignore = outranked, .variant = VERSION_1},
+     .ignore = outranked, .variant.form = VERSION_1},
     {lower_grid_sample, .pir = "grid_sample(x, grid)", .legacy = "grid_sampler() Output"},
     {lower_affine_grid, .pir = "affine_grid(theta, output_shape)",
      .legacy = "affine_grid(output_shape=OutputShape|output_shape) Output"},

@@ -2,8 +2,8 @@
 #ifndef P2O_LOWER_NN_H
 #define P2O_LOWER_NN_H
 
-#include "ir/formulas.h"
-#include "ir/sampling.h"
+#include "ir/words/formulas.h"
+#include "ir/words/images.h"
 #include "lower/lowering.h"
 
 /* The argument "x" with its channels on axis 1. A `rank` of 0 takes any from 2 up. */
@@ -13,6 +13,10 @@ void result_image(Builder *b, const Op *op, Value *image);
 /* A number for each of `count` axes, none below `least`, which is also the default. */
 Ints arg_per_axis(Builder *b, const Op *op, const char *name, int count, int64_t least);
 int64_t arg_positive(Builder *b, const Op *op, const char *name, int64_t fallback);
+
+Value *softmax(Builder *b, OnnxOp op, Value *x, int axis); /* or LogSoftmax */
+Value *log_softmax(Builder *b, Value *x, int axis);        /* with Paddle's clamp */
+void note_training_mode(Builder *b);
 
 /* How a kernel slides over an image. */
 typedef struct {
@@ -30,12 +34,5 @@ Values pads_along(Builder *b, const Sliding *sliding, Value *image, int index);
 /* Whether `sliding_attrs` can say the padding. */
 bool fits_attrs(const Sliding *sliding);
 Attrs sliding_attrs(Builder *b, const Sliding *sliding);
-
-extern const Lowering nn_activation_lowerings[];
-extern const Lowering conv_lowerings[];
-extern const Lowering interpolate_lowerings[];
-extern const Lowering norm_lowerings[];
-extern const Lowering pool_lowerings[];
-extern const Lowering rearrange_lowerings[];
 
 #endif

@@ -1,4 +1,4 @@
-/* Pools. A row's variant is its number of spatial axes. */
+/* Pools. */
 #include "lower/nn/nn.h"
 
 enum { MAX_SPATIAL_AXES = 3 };
@@ -133,7 +133,7 @@ static Value *pool_along_axes(Builder *b, Pool *pool, const Sliding *sliding, bo
 
 static Value *sliding_pool(Builder *b, const Op *op, Pool *pool, bool is_adaptive)
 {
-    Ints kernel = arg_per_axis(b, op, "kernel_size", variant(b), 1);
+    Ints kernel = arg_per_axis(b, op, "kernel_size", variant(b).axes, 1);
     bool ceil_mode = arg_bool(b, op, "ceil_mode", false);
     Sliding sliding = arg_sliding(b, op, pool->image, kernel);
     if (is_adaptive) {
@@ -152,7 +152,7 @@ static Value *any_pool(Builder *b, const Op *op, Pool *pool, bool can_adapt)
 {
     bool is_adaptive = arg_bool(b, op, "adaptive", false);
     if (arg_bool(b, op, "global_pooling", false))
-        return adaptive_pool(b, pool, repeated(b, 1, variant(b)));
+        return adaptive_pool(b, pool, repeated(b, 1, variant(b).axes));
     if (is_adaptive && can_adapt)
         return adaptive_pool(b, pool, arg_vector(b, op, "kernel_size"));
     return sliding_pool(b, op, pool, is_adaptive);
@@ -162,7 +162,7 @@ static Value *any_pool(Builder *b, const Op *op, Pool *pool, bool can_adapt)
  * Its layers use the operators with an index instead. */
 static void lower_pool(Builder *b, const Op *op)
 {
-    Pool pool = {.image = arg_image(b, op, 2 + variant(b))};
+    Pool pool = {.image = arg_image(b, op, 2 + variant(b).axes)};
     pool.is_max = arg_choice(b, op, "pooling_type", "avg|max");
     pool.is_exclusive = arg_bool(b, op, "exclusive", true);
     result_image(b, op, any_pool(b, op, &pool, !pool.is_max));
@@ -181,7 +181,7 @@ static void lower_lp_pool(Builder *b, const Op *op)
 
 static void lower_max_pool_with_index(Builder *b, const Op *op)
 {
-    Pool pool = {.image = arg_image(b, op, 2 + variant(b)), .is_max = true};
+    Pool pool = {.image = arg_image(b, op, 2 + variant(b).axes), .is_max = true};
     pool.wants_positions = wants_result(b, op, 1);
     result(b, op, 0, any_pool(b, op, &pool, true));
     if (pool.wants_positions)
@@ -190,7 +190,7 @@ static void lower_max_pool_with_index(Builder *b, const Op *op)
 
 static Value *unpooled_sizes(Builder *b, const Op *op, Value *x)
 {
-    int count = variant(b);
+    int count = variant(b).axes;
     Value *sizes = arg_vector(b, op, "output_size");
     if (element_count(sizes) != 0 && !is_all(b, sizes, 0))
         return slice_axis(b, sizes, 0, -count, INT64_MAX);
@@ -202,7 +202,7 @@ static Value *unpooled_sizes(Builder *b, const Op *op, Value *x)
 
 static void lower_unpool(Builder *b, const Op *op)
 {
-    Value *x = of_rank(b, arg(b, op, "x"), 2 + variant(b));
+    Value *x = of_rank(b, arg(b, op, "x"), 2 + variant(b).axes);
     Value *sizes = unpooled_sizes(b, op, x);
     Value *shape = SHAPE(b, sizes_of(b, x, 0, 2), sizes);
     Ints by_channel = INTS(0, 0, -1);
@@ -221,19 +221,19 @@ static const char unpool_unused[] = "unpooling_type ksize strides paddings paddi
 
 const Lowering pool_lowerings[] = {
     {lower_pool, .pir = "pool2d(x, kernel_size)", .legacy = "pool2d(kernel_size=ksize)",
-     .ignore = sliding_only, .variant = 2},
+     .ignore = sliding_only, .variant.axes = 2},
     {lower_pool, .pir = "pool3d(x)", .legacy = "pool3d(kernel_size=ksize)", .ignore = sliding_only,
-     .variant = 3},
+     .variant.axes = 3},
     {lower_lp_pool, .pir = "lp_pool2d(x, kernel_size)", .ignore = "pooling_type exclusive",
-     .variant = 2},
+     .variant.axes = 2},
     {lower_max_pool_with_index, .pir = "max_pool2d_with_index(x)",
      .legacy = "max_pool2d_with_index(kernel_size=ksize) Out Mask", .ignore = sliding_only,
-     .variant = 2},
+     .variant.axes = 2},
     {lower_max_pool_with_index, .pir = "max_pool3d_with_index(x)",
      .legacy = "max_pool3d_with_index(kernel_size=ksize) Out Mask", .ignore = sliding_only,
-     .variant = 3},
+     .variant.axes = 3},
     {lower_unpool, .pir = "unpool(x, indices, output_size, paddings=padding)", .legacy = "unpool()",
-     .ignore = unpool_unused, .variant = 2},
-    {lower_unpool, .both = "unpool3d(x, indices)", .ignore = unpool_unused, .variant = 3},
+     .ignore = unpool_unused, .variant.axes = 2},
+    {lower_unpool, .both = "unpool3d(x, indices)", .ignore = unpool_unused, .variant.axes = 3},
     {0},
 };

@@ -3,7 +3,7 @@
 #ifndef P2O_LOWER_QUANTIZED_GRID_H
 #define P2O_LOWER_QUANTIZED_GRID_H
 
-#include "ir/formulas.h"
+#include "ir/words/formulas.h"
 #include "lower/lowering.h"
 
 enum { WHOLE_TENSOR = -1 };

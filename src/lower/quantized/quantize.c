@@ -1,7 +1,7 @@
 /* The quantising operators, as they work at inference: saved ranges are used and not updated. */
 #include "lower/quantized/grid.h"
 
-enum { ROUND_TRIP = 1, PER_CHANNEL = 2, SAVED_RANGE = 4 };
+enum { ROUND_TRIP = 1, PER_CHANNEL = 2, SAVED_RANGE = 4, DEQUANTIZES = 8 };
 
 static double top_level(Builder *b, int64_t bits)
 {
@@ -32,14 +32,14 @@ static void lower_fake_quantize(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     REQUIRE(b, is_float(x->dtype), "the tensor is not of floats");
-    Grid grid = {.axis = variant(b) & PER_CHANNEL ? channel_axis(b, op, x) : WHOLE_TENSOR,
+    Grid grid = {.axis = variant(b).form & PER_CHANNEL ? channel_axis(b, op, x) : WHOLE_TENSOR,
                  .top = top_level(b, arg_int(b, op, "bit_length", 8)),
                  .is_symmetric = arg_int(b, op, "round_type", 1) != 0};
-    grid.range = variant(b) & SAVED_RANGE
+    grid.range = variant(b).form & SAVED_RANGE
                      ? cast(b, fitted_range(b, arg(b, op, "in_scale"), x, grid.axis), x->dtype)
                      : largest_magnitude(b, x, grid.axis);
     Value *levels = to_levels(b, x, grid);
-    result(b, op, 0, variant(b) & ROUND_TRIP ? from_levels(b, levels, grid) : levels);
+    result(b, op, 0, variant(b).form & ROUND_TRIP ? from_levels(b, levels, grid) : levels);
     result(b, op, 1, as_vector(b, grid.range));
 }
 
@@ -82,15 +82,16 @@ static void lower_linear(Builder *b, const Op *op)
         result(b, op, 0, x);
         return;
     }
-    /* Paddle 3 goes by `qmax` alone. */
+
     double top_of_bits = top_level(b, arg_int(b, op, "bit_length", 8));
-    bool counts_bits = is_legacy(op) && program_of(b)->version < 3000000;
+    bool counts_bits =
+        top_of_bits != INT8_MAX && !has_arg(b, op, "qmax") && !follows(b, QUANTIZER_GOES_BY_QMAX);
     Grid grid = {.axis = channel_axis(b, op, x),
                  .top = arg_float(b, op, "qmax", counts_bits ? top_of_bits : INT8_MAX),
                  .is_symmetric = arg_int(b, op, "round_type", 0) != 0};
     REQUIRE(b, grid.top > 0, "qmax is not positive");
     grid.range = fitted_range(b, arg(b, op, "scale"), x, grid.axis);
-    if (variant(b) == OP_DequantizeLinear) {
+    if (variant(b).form & DEQUANTIZES) {
         result(b, op, 0, from_levels(b, x, grid));
         return;
     }
@@ -108,30 +109,30 @@ static void lower_observer(Builder *b, const Op *op)
 #define LINEAR(name, choice)                                                                       \
     {                                                                                              \
         lower_linear, name "(x, scale, zero_point, in_accum, in_state) Y",                         \
-            .ignore = TRAINING_STATE " zero_point qmin", .variant = (choice)                       \
+            .ignore = TRAINING_STATE " zero_point qmin", .variant.form = (choice)                  \
     }
 
 const Lowering quantize_lowerings[] = {
     {lower_fake_quantize, "fake_quantize_abs_max(x) Out OutScale"},
     {lower_fake_quantize, "fake_quantize_dequantize_abs_max(x) Out OutScale",
-     .variant = ROUND_TRIP},
+     .variant.form = ROUND_TRIP},
     {lower_fake_quantize, .legacy = "fake_channel_wise_quantize_abs_max(x) Out OutScale",
-     .variant = PER_CHANNEL},
+     .variant.form = PER_CHANNEL},
     {lower_fake_quantize, "fake_channel_wise_quantize_dequantize_abs_max(x) Out OutScale",
-     .variant = PER_CHANNEL | ROUND_TRIP},
+     .variant.form = PER_CHANNEL | ROUND_TRIP},
     {lower_fake_quantize, .legacy = "fake_quantize_range_abs_max(x, in_scale) Out OutScale",
-     .ignore = "iter window_size", .variant = SAVED_RANGE},
+     .ignore = "iter window_size", .variant.form = SAVED_RANGE},
     {lower_fake_quantize,
      .legacy = "fake_quantize_moving_average_abs_max(x, in_scale) Out OutScale",
-     .ignore = TRAINING_STATE, .variant = SAVED_RANGE},
+     .ignore = TRAINING_STATE, .variant.form = SAVED_RANGE},
     {lower_fake_quantize,
      "fake_quantize_dequantize_moving_average_abs_max(x, in_scale, in_accum, in_state) Out "
      "OutScale",
-     .ignore = TRAINING_STATE, .variant = SAVED_RANGE | ROUND_TRIP},
+     .ignore = TRAINING_STATE, .variant.form = SAVED_RANGE | ROUND_TRIP},
     {lower_fake_dequantize, "fake_dequantize_max_abs(x, scale)"},
     {lower_channel_dequantize, "fake_channel_wise_dequantize_max_abs(x, scales)"},
-    LINEAR("quantize_linear", OP_QuantizeLinear),
-    LINEAR("dequantize_linear", OP_DequantizeLinear),
+    LINEAR("quantize_linear", 0),
+    LINEAR("dequantize_linear", DEQUANTIZES),
     {lower_observer, .legacy = "moving_average_abs_max_scale(x)", .ignore = TRAINING_STATE},
     {0},
 };

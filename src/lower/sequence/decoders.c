@@ -63,8 +63,9 @@ static Values best_paths(Builder *b, const Chain *chain, Value *steps)
                        add(b, scores, chain->stop), scores);
     Value *tags = trace_back(b, forward.v[1], arg_extreme(b, OP_ArgMax, scores, 1, true));
     tags = swap_axes(b, squeeze(b, tags, INTS(2)), 0, 1);
-    return kept(b, VALUES(reduce(b, OP_ReduceMax, scores, INTS(1), false),
-                          mul(b, tags, cast(b, within_lengths(b, chain->lengths, steps), I64))));
+    return clone_values(
+        b, VALUES(reduce(b, OP_ReduceMax, scores, INTS(1), false),
+                  mul(b, tags, cast(b, within_lengths(b, chain->lengths, steps), I64))));
 }
 
 /* The last two tags may stand for the end and the start. */

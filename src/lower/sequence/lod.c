@@ -14,8 +14,8 @@ static void lower_lod_reset(Builder *b, const Op *op)
     offsets = y ? arg(b, op, "y") : offsets;
     if (element_count(offsets) < 0) {
         /* Reading them as a pair makes the runtime stop at more than one sequence. */
-        notify(b->ctx, CODE_ONE_SEQUENCE,
-               "ONNX has no LoD, so the offsets must be of one sequence");
+        diagnose(b->ctx, CODE_ONE_SEQUENCE,
+                 "ONNX has no LoD, so the offsets must be of one sequence");
         Value *end = item_of(b, reshape_to(b, offsets, INTS(2)), 1);
         x = assume_dim(slice_between(b, x, 0, NULL, end), 0, dim_at(b, x, 0));
     } else if (element_count(offsets) != 2) {
@@ -163,8 +163,8 @@ static void lower_sequence_unpad(Builder *b, const Op *op)
     Value *x = arg(b, op, "x");
     Value *is_real = within_lengths(b, as_vector(b, arg(b, op, "length")), size_of(b, x, 1));
     if (x->dims[0] > 1)
-        warn_user(b->ctx, CODE_ONE_SEQUENCE,
-                  "ONNX has no LoD, so later operators see the batch as one sequence");
+        diagnose(b->ctx, CODE_ONE_SEQUENCE,
+                 "ONNX has no LoD, so later operators see the batch as one sequence");
     Value *rows = merge_axes(b, x->rank == 2 ? unsqueeze(b, x, INTS(2)) : x, 0, 2);
     result(b, op, 0,
            emit(b, OP_Compress, VALUES(rows, as_vector(b, is_real)), ATTRS(attr_int("axis", 0))));

@@ -75,7 +75,7 @@ static Values gru_step(Builder *b, const Layer *layer, Value *x, Value *hidden)
     Value *from = layer->update_keeps ? candidate : hidden;
     Value *to = layer->update_keeps ? hidden : candidate;
     Value *next = add(b, from, mul(b, gates.v[0], sub(b, to, from)));
-    return kept(b, VALUES(next, reset, concat(b, VALUES(both, candidate), 1)));
+    return clone_values(b, VALUES(next, reset, concat(b, VALUES(both, candidate), 1)));
 }
 
 static Value *lstm_gate(Builder *b, const Layer *layer, Values sums, int gate, Value *cell)
@@ -95,7 +95,7 @@ static Values lstm_step(Builder *b, const Layer *layer, Value *x, Value *hidden,
         mul(b, unary(b, layer->candidate, sums.v[0]), lstm_gate(b, layer, sums, 0, cell));
     cell = add(b, taken, mul(b, cell, lstm_gate(b, layer, sums, 1, cell)));
     hidden = mul(b, lstm_gate(b, layer, sums, 2, cell), unary(b, layer->cell, cell));
-    return kept(b, VALUES(hidden, cell));
+    return clone_values(b, VALUES(hidden, cell));
 }
 
 /* A whole sequence, by a loop: for what ONNX's own layers cannot give */

@@ -5,7 +5,7 @@ void take_one_sequence(Builder *b, const Op *op, const char *name)
     const Var *var = arg_var(b, op, name);
     if (var && var->lod_level > 1)
         REFUSE(b, "sequences of sequences need a LoD, and ONNX has none");
-    notify(b->ctx, CODE_ONE_SEQUENCE, "ONNX has no LoD, so all rows are taken as one sequence");
+    diagnose(b->ctx, CODE_ONE_SEQUENCE, "ONNX has no LoD, so all rows are taken as one sequence");
 }
 
 Value *arg_sequence(Builder *b, const Op *op, const char *name)

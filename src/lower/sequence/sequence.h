@@ -2,7 +2,7 @@
 #ifndef P2O_LOWER_SEQUENCE_SEQUENCE_H
 #define P2O_LOWER_SEQUENCE_SEQUENCE_H
 
-#include "ir/indexing.h"
+#include "ir/words/indexing.h"
 #include "lower/lowering.h"
 
 /* A LoD tensor, which Paddle 1.x cuts into sequences. All its rows are taken as one, with a notice.
@@ -14,10 +14,5 @@ Value *within_lengths(Builder *b, Value *lengths, Value *count);
 Value *reversed_rows(Builder *b, Value *x);
 /* Cuts the first axis into equal parts, and joins them in that order. */
 Value *reorder_gates(Builder *b, Value *weight, Ints order);
-
-extern const Lowering decoder_lowerings[];
-extern const Lowering lod_lowerings[];
-extern const Lowering lod_recurrent_lowerings[];
-extern const Lowering rnn_lowerings[];
 
 #endif

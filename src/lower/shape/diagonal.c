@@ -1,17 +1,18 @@
 /* Diagonals and triangles of matrices. */
-#include "lower/shape/shape.h"
+#include "lower/sizes.h"
 
 static int64_t offset_of(Builder *b, const Op *op)
 {
     return max_int(-FAR_BOUND, min_int(arg_int(b, op, "offset", 0), FAR_BOUND));
 }
 
-/* The variant says whether it is the lower one, where no attribute does. */
+enum { UPPER, LOWER }; /* where no attribute tells */
+
 static void lower_triangle(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     REQUIRE(b, x->rank >= 2, "it needs a matrix");
-    Attrs attrs = ATTRS(attr_int("upper", !arg_bool(b, op, "lower", variant(b))));
+    Attrs attrs = ATTRS(attr_int("upper", !arg_bool(b, op, "lower", variant(b).form == LOWER)));
     result(b, op, 0, emit(b, OP_Trilu, VALUES(x, int_scalar(b, offset_of(b, op))), attrs));
 }
 
@@ -114,7 +115,7 @@ static void lower_diagonal(Builder *b, const Op *op)
 }
 
 const Lowering diagonal_lowerings[] = {
-    {lower_triangle, .pir = "tril(x, offset=diagonal)", .variant = true},
+    {lower_triangle, .pir = "tril(x, offset=diagonal)", .variant.form = LOWER},
     {lower_triangle, .pir = "triu(x, offset=diagonal)", .legacy = "tril_triu(x, offset=diagonal)"},
     {lower_diag, .pir = "diag(x)", .legacy = "diag_v2|diag(x=X|Diagonal)"},
     {lower_diag_embed, .pir = "diag_embed(x, axis1=dim1, axis2=dim2)",

@@ -1,5 +1,5 @@
 /* Operators that join tensors or take one apart. */
-#include "lower/shape/shape.h"
+#include "lower/sizes.h"
 
 static Values some_tensors(Builder *b, const Op *op)
 {
@@ -64,8 +64,8 @@ static void lower_partial(Builder *b, const Op *op)
     Values parts = {0};
     for (int i = 0; i < inputs.n; i++)
         PUSH(b->ctx, parts, slice_axis(b, of_rank(b, inputs.v[i], 2), 1, start, end));
-    Value *whole = variant(b) == OP_Concat ? concat(b, parts, 1) : parts.v[0];
-    for (int i = 1; i < parts.n && variant(b) == OP_Add; i++)
+    Value *whole = variant(b).op == OP_Concat ? concat(b, parts, 1) : parts.v[0];
+    for (int i = 1; i < parts.n && variant(b).op == OP_Add; i++)
         whole = add(b, whole, parts.v[i]);
     result(b, op, 0, whole);
 }
@@ -79,7 +79,7 @@ const Lowering join_lowerings[] = {
     {lower_split, .pir = "split_with_num(x, axis)", .ignore = "num"},
     {lower_unstack, .pir = "unstack(x)", .legacy = "unstack(x) Y", .ignore = "num"},
     {lower_unstack, .both = "unbind(x)"},
-    {lower_partial, .both = "partial_concat(x)", .variant = OP_Concat},
-    {lower_partial, .both = "partial_sum(x)", .variant = OP_Add},
+    {lower_partial, .both = "partial_concat(x)", .variant.op = OP_Concat},
+    {lower_partial, .both = "partial_sum(x)", .variant.op = OP_Add},
     {0},
 };

@@ -1,5 +1,5 @@
 /* Padding. */
-#include "lower/shape/shape.h"
+#include "lower/sizes.h"
 
 static const char *const onnx_modes[] = {"constant", "reflect", "edge", "wrap"};
 
@@ -51,7 +51,7 @@ static int unpadded_new_axis(Builder *b, const Value *x, Value *paddings, Ints p
 /* pad2d lists its paddings from the first spatial axis, and pad3d from the last. */
 static void lower_spatial_pad(Builder *b, const Op *op)
 {
-    int spatial = variant(b);
+    int spatial = variant(b).axes;
     Value *x = of_rank(b, arg(b, op, "x"), spatial + 2);
     int first = is_channels_last(b, op) ? 1 : 2;
     Ints pairs = ints_filled(b->ctx, x->rank, -1);
@@ -74,8 +74,8 @@ static void lower_spatial_pad(Builder *b, const Op *op)
 
 const Lowering pad_lowerings[] = {
     {lower_pad, .both = "pad(x, pad_value)"},
-    {lower_spatial_pad, .legacy = "pad2d(x, paddings=Paddings|paddings)", .variant = 2},
+    {lower_spatial_pad, .legacy = "pad2d(x, paddings=Paddings|paddings)", .variant.axes = 2},
     {lower_spatial_pad, .pir = "pad3d(x, paddings)",
-     .legacy = "pad3d(x, paddings=Paddings|paddings, pad_value=value)", .variant = 3},
+     .legacy = "pad3d(x, paddings=Paddings|paddings, pad_value=value)", .variant.axes = 3},
     {0},
 };

@@ -1,5 +1,5 @@
 /* Operators that repeat elements, or turn them along an axis. */
-#include "lower/shape/shape.h"
+#include "lower/sizes.h"
 
 static void lower_expand(Builder *b, const Op *op)
 {

@@ -1,5 +1,5 @@
 /* Operators that keep the elements and change or tell the shape. */
-#include "lower/shape/shape.h"
+#include "lower/sizes.h"
 
 static void lower_assign(Builder *b, const Op *op)
 {
@@ -8,7 +8,7 @@ static void lower_assign(Builder *b, const Op *op)
 
 static void lower_shape(Builder *b, const Op *op)
 {
-    result(b, op, 0, cast(b, shape_of(b, arg(b, op, "input")), (DType)variant(b)));
+    result(b, op, 0, cast(b, shape_of(b, arg(b, op, "input")), variant(b).dtype));
 }
 
 static void lower_numel(Builder *b, const Op *op)
@@ -50,12 +50,13 @@ static void lower_squeeze(Builder *b, const Op *op)
         if (named.n ? ints_find(named, axis) >= 0 && (dim == 1 || !is_known(dim)) : dim == 1)
             PUSH(b->ctx, axes, axis);
         else if (!named.n && !is_known(dim))
-            notify(b->ctx, CODE_RUN_TIME_LIMIT, "a dynamic axis stays, even when its size is 1");
+            diagnose(b->ctx, CODE_RUN_TIME_LIMIT, "a dynamic axis stays, even when its size is 1");
     }
     result(b, op, 0, squeeze(b, x, axes));
 }
 
-/* Each axis counts in the tensor that the earlier ones have made. */
+/* Paddle inserts the axes one after the other, so each is a position in the tensor as the earlier
+ * ones have left it (phi/kernels/funcs/unsqueeze.h). */
 static void lower_unsqueeze(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
@@ -100,8 +101,8 @@ const Lowering reshape_lowerings[] = {
     {lower_assign, .pir = "print(x)", .legacy = "print(x=In)",
      .ignore = "first_n message summarize print_tensor_name print_tensor_type print_tensor_shape "
                "print_tensor_layout print_tensor_lod print_phase is_forward"},
-    {lower_shape, .both = "shape(input)", .variant = I32},
-    {lower_shape, .pir = "shape64(input)", .variant = I64},
+    {lower_shape, .both = "shape(input)", .variant.dtype = I32},
+    {lower_shape, .pir = "shape64(input)", .variant.dtype = I64},
     {lower_numel, .pir = "numel(x)", .legacy = "size(x=Input)"},
     {lower_is_empty, .both = "is_empty(x)"},
     {lower_reshape, .pir = "reshape(x, shape)",

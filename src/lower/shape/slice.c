@@ -1,5 +1,5 @@
 /* Operators that read or write a window of a tensor. */
-#include "lower/shape/shape.h"
+#include "lower/sizes.h"
 
 enum { READING, WRITING };
 
@@ -25,12 +25,13 @@ static Value *is_before_first(Builder *b, Value *bound, Value *size)
 }
 
 /* The end that makes ONNX walk backwards over the elements that Paddle does. */
-static Value *backward_end(Builder *b, const Op *op, Value *start, Value *end, Value *size)
+static Value *backward_end(Builder *b, Value *start, Value *end, Value *size)
 {
-    if (!is_legacy(op) || program_of(b)->version >= 3000000) {
+    if (follows(b, BACKWARD_SLICE_IS_PYTHONS)) {
         /* The betas of Paddle 3.0 still wrote -1, which takes nothing in the release. */
-        if (program_of(b)->version == (is_legacy(op) ? 3000000 : 1))
-            end = replace_where(b, with_number(b, OP_Equal, end, -1), INT64_MIN, end);
+        Value *is_minus_one = with_number(b, OP_Equal, end, -1);
+        if (!is_all(b, is_minus_one, 0) && !follows(b, BACKWARD_END_IS_LITERAL))
+            end = replace_where(b, is_minus_one, INT64_MIN, end);
         /* Both of these take nothing. ONNX Runtime would read the largest end as the first element,
          * and move a start from before that element onto it. */
         end =
@@ -41,23 +42,23 @@ static Value *backward_end(Builder *b, const Op *op, Value *start, Value *end, V
      * and may give its file an older version or none. */
     Value *is_open =
         logical_or(b, with_number(b, OP_Equal, end, -1), with_number(b, OP_Equal, end, INT32_MIN));
-    if (variant(b) == READING)
+    if (variant(b).form == READING)
         end = replace_where(b, is_before_first(b, end, size), 0, end);
     return replace_where(b, is_open, INT64_MIN, end);
 }
 
-static Value *onnx_end(Builder *b, const Op *op, Value *x, const Window *window, int i, Value *end)
+static Value *onnx_end(Builder *b, Value *x, const Window *window, int i, Value *end)
 {
     int64_t axis = window->axes.v[i];
     Value *step = item_of(b, window->steps, i);
     if (may_be_below(b, step, 0)) {
         Value *start = item_of(b, window->starts, i);
-        Value *backward = backward_end(b, op, start, end, size_of(b, x, axis));
+        Value *backward = backward_end(b, start, end, size_of(b, x, axis));
         return step->contents ? backward
                               : where(b, with_number(b, OP_Less, step, 0), backward, end);
     }
     /* The index -1 comes as the bounds -1 and 0. */
-    if (variant(b) == READING && ints_find(window->dropped, axis) >= 0)
+    if (variant(b).form == READING && ints_find(window->dropped, axis) >= 0)
         return replace_where(b, logical_not(b, cast(b, end, BOOL)), INT64_MAX, end);
     return end;
 }
@@ -75,7 +76,7 @@ static Window window_of(Builder *b, const Op *op, Value *x)
     bool changed = false;
     for (int i = 0; i < window.axes.n; i++) {
         Value *end = item_of(b, window.ends, i);
-        PUSH(b->ctx, ends, onnx_end(b, op, x, &window, i, end));
+        PUSH(b->ctx, ends, onnx_end(b, x, &window, i, end));
         changed |= ends.v[i] != end;
     }
     if (changed)
@@ -211,9 +212,9 @@ const Lowering slice_lowerings[] = {
          "set_value(x=Input, starts=StartsTensorList|starts, ends=EndsTensorList|ends, "
          "steps=StepsTensorList|steps, decrease_axis=decrease_axes, values=ValueTensor|values|"
          "fp32_values|fp64_values|fp16_values|int32_values|int64_values|bool_values)",
-     .ignore = "dtype", .variant = WRITING},
+     .ignore = "dtype", .variant.form = WRITING},
     {lower_set_value,
      .pir = "set_value_with_tensor(x, values, starts, ends, steps, decrease_axis=decrease_axes)",
-     .variant = WRITING},
+     .variant.form = WRITING},
     {0},
 };

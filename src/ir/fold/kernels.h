@@ -1,0 +1,29 @@
+/* Elementwise arithmetic on arrays, for folding and for weight recipes. */
+#ifndef P2O_IR_FOLD_KERNELS_H
+#define P2O_IR_FOLD_KERNELS_H
+
+#include <stddef.h>
+
+#include "base/dtype.h"
+#include "ir/operators.h"
+
+enum { MOST_OPERANDS = 3 };
+
+typedef struct {
+    DType dtype;
+    const void *v;
+} Items;
+
+/* Whether `run_kernel` has the operator for operands of that dtype. */
+bool can_compute(OnnxOp op, DType dtype);
+/* Every operand has `count` elements; those that the operator does not take are zeroed. Integer
+ * division by zero gives 0, so look before you fold it. */
+void run_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, DType dtype, void *out);
+
+/* The loops that whole weights pass through. They are in bulk.c, which is compiled for speed. */
+bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, DType dtype,
+                     void *out);
+bool overflows_float16(const float *items, int count);
+void repeat_first_element(void *items, size_t size, size_t count);
+
+#endif

@@ -1,0 +1,62 @@
+/* From the files of a job to its programs, cut and pruned, with their weights in place. */
+#include "job.h"
+#include "lower/signature.h"
+#include "paddle/edit/edit.h"
+#include "paddle/read/read.h"
+
+/* Weights are read after the call has returned, when the caller's list of files may be gone. */
+static const P2oFile *clone_files(Ctx *ctx, const P2oFile *files, size_t count)
+{
+    P2oFile *copy = files ? copy_of(ctx, files, (int64_t)count, sizeof *files) : NULL;
+    for (size_t i = 0; copy && i < count; i++)
+        copy[i].name = format_text(ctx, "%s", files[i].name);
+    return copy;
+}
+
+static void find_weights(Ctx *ctx, Program *program, const P2oModel *source)
+{
+    P2oModel *model = copy_of(ctx, source, 1, sizeof *source);
+    model->program = *clone_files(ctx, &source->program, 1);
+    model->weights = clone_files(ctx, source->weights, 1);
+    model->neighbours = clone_files(ctx, source->neighbours, source->neighbour_count);
+    index_weights(ctx, program, model);
+}
+
+static void read_replacements(Job *job)
+{
+    Ctx *ctx = &job->ctx;
+    job->replacements =
+        NEW_ARRAY(ctx, const Program *, (int64_t)job->ctx.options->replacement_count);
+    for (size_t i = 0; i < job->ctx.options->replacement_count; i++) {
+        const P2oModel *source = &job->ctx.options->replacements[i].model;
+        Program *program = read_program(ctx, &source->program);
+        prune_program(ctx, program, false);
+        find_weights(ctx, program, source);
+        job->replacements[i] = program;
+    }
+}
+
+static void place_weights(void *data)
+{
+    Job *job = data;
+    bool is_linked = job->ctx.options->link_weights;
+    if (!is_linked || job->source->weights) /* even a file that is only linked must fit */
+        find_weights(&job->ctx, job->program, job->source);
+    if (is_linked)
+        predict_weights(&job->ctx, job->program);
+}
+
+void load_programs(Job *job)
+{
+    Ctx *ctx = &job->ctx;
+    const P2oOptions *options = ctx->options;
+    Program *program = job->program = read_program(ctx, &job->source->program);
+    program->named_release = options->paddle_version ? parse_release(options->paddle_version) : 0;
+    Map signatures = options->no_nms ? index_signatures(ctx) : (Map){0};
+    bool is_cut = cut_program(ctx, program, options, (NmsOperands){nms_operands, &signatures});
+    prune_program(ctx, program, is_cut);
+    read_replacements(job);
+    /* Without its weights a model can still be searched for the operators that would block it. */
+    if (job->purpose == INSPECT || !attempt(ctx, place_weights, job))
+        guess_weights(ctx, program);
+}

@@ -1,0 +1,13 @@
+/* Passes that make a Graph smaller or faster, whatever the target. */
+#ifndef P2O_OPTIMIZE_OPTIMIZE_H
+#define P2O_OPTIMIZE_OPTIMIZE_H
+
+#include "ir/model.h"
+#include "ir/passes.h"
+
+void simplify(Builder *b, Graph *graph);
+/* The part of simplifying that needs no operator or dtype that was not there. */
+void canonicalize(Builder *b, Graph *graph);
+void use_half_precision(Builder *b, Model *model);
+
+#endif

@@ -1,0 +1,21 @@
+/* Changes to a Program, before it is lowered. */
+#ifndef P2O_PADDLE_EDIT_EDIT_H
+#define P2O_PADDLE_EDIT_EDIT_H
+
+#include "paddle/program.h"
+
+/* The boxes and the scores that an NMS operator takes. None for another operator. */
+typedef struct {
+    Vars (*find)(Ctx *ctx, const Op *op, void *data);
+    void *data;
+} NmsOperands;
+
+/* Replaces the program's results by the values that the options `outputs` and `no_nms` ask for,
+ * and tells whether they ask for any. */
+bool cut_program(Ctx *ctx, Program *program, const P2oOptions *options, NmsOperands nms_operands);
+
+/* Drops the operators that the results do not need, and sets `is_read`. Where the program has been
+ * cut, so are the inputs that only the part cut away read. */
+void prune_program(Ctx *ctx, Program *program, bool is_cut);
+
+#endif

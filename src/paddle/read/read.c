@@ -1,0 +1,28 @@
+#include "paddle/read/read.h"
+#include "base/limits.h"
+#include "paddle/read/draft.h"
+#include "paddle/read/sniff.h"
+
+Program *read_program(Ctx *ctx, const P2oFile *file)
+{
+    FileKind kind = sniff_file(ctx, file);
+    if (kind != FILE_LEGACY_PROGRAM && kind != FILE_PIR_PROGRAM)
+        refuse_file(ctx, file, kind, CODE_NOT_A_PROGRAM);
+    if (file->size > MAX_PROGRAM_BYTES)
+        fail(ctx, CODE_LIMIT_EXCEEDED, "%s is larger than %d MiB, the limit for a program",
+             file->name, MAX_PROGRAM_BYTES >> 20);
+    size_t size = (size_t)file->size;
+    uint8_t *bytes = allocate(ctx, 1, size + 1);
+    read_file(ctx, file, 0, bytes, size);
+
+    Draft draft = {ctx, file, NEW(ctx, Program)};
+    if (kind == FILE_LEGACY_PROGRAM) {
+        read_legacy(&draft, bytes, size);
+    } else {
+        size_t start = bom_size(bytes, size);
+        read_pir(&draft, (const char *)bytes + start, size - start);
+    }
+    finish_draft(&draft);
+    name_values(ctx, draft.program, convert_to_ssa(ctx, draft.program));
+    return draft.program;
+}

@@ -1,0 +1,60 @@
+/* bytes -> read -> Program -> lower -> Graph -> optimize -> fit -> write -> segments */
+#include "job.h"
+#include "lower/lower.h"
+#include "optimize/optimize.h"
+#include "target/final_squeeze.h"
+#include "target/target.h"
+
+static void end_stage(Job *job, const Graph *graph, const char *stage)
+{
+    if (graph)
+        verify_graph(&job->builder, graph, stage);
+    if (job->purpose != TRY_OPSET && same_text(job->ctx.options->dump, stage))
+        job->dump =
+            graph ? graph_text(&job->builder, graph) : program_text(&job->ctx, job->program);
+}
+
+void run_pipeline(Job *job)
+{
+    Ctx *ctx = &job->ctx;
+    const P2oOptions *options = ctx->options;
+    Builder *b = &job->builder;
+    Target target = default_target(job->opset);
+
+    if (!job->program) {
+        report_progress(ctx, P2O_READING, 0);
+        load_programs(job);
+        end_stage(job, NULL, "read");
+        job->said_while_reading = diagnostic_count(ctx);
+    }
+
+    report_progress(ctx, P2O_CONVERTING, 0);
+    *b = (Builder){ctx};
+    Model *model = lower_program(b, job->program, job->replacements, options);
+    Graph *graph = &model->graph;
+    remove_dead_nodes(b, graph);
+    end_stage(job, graph, "lower");
+
+    report_progress(ctx, P2O_OPTIMIZING, 0);
+    if (!options->no_optimize)
+        simplify(b, graph);
+    if (options->fp16)
+        use_half_precision(b, model);
+    end_stage(job, graph, "optimize");
+
+    decompose(b, graph, &target);
+    if (!options->no_optimize)
+        canonicalize(b, graph);
+    loosen_final_squeezes(b, graph, job->opset);
+    job->unsupported = downgrade(b, model, &target);
+    end_stage(job, graph, "fit");
+    if (job->unsupported.n || job->purpose == TRY_OPSET || ctx->failed)
+        return;
+
+    job->model = model;
+    job->names = name_everything(b, model);
+    if (job->purpose == INSPECT)
+        return;
+    report_progress(ctx, P2O_WRITING, 0);
+    job->files = write_model(b, model, &job->names, options);
+}

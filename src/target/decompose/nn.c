@@ -1,0 +1,104 @@
+/* Normalizations, pools and rearrangements in plain operators. */
+#include "target/rewrite.h"
+
+/* Squares overflow half precision, so the statistics are taken in float32 at least. */
+static Value *standardized(Builder *b, const Node *node, int first_axis)
+{
+    Value *x = input_of(node, 0);
+    Moments moments = moments_of(b, widened(b, x), ints_range(b->ctx, first_axis, x->rank),
+                                 node_float(node, "epsilon", 1e-5F));
+    return cast(b, moments.standardized, x->dtype);
+}
+
+static Values layer_norm(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    int axis = axis_index(b, node_int(node, "axis", -1), input_of(node, 0)->rank);
+    Value *y = standardized(b, node, axis);
+    return one_value(b, scale_and_shift(b, y, input_of(node, 1), input_of(node, 2), -1));
+}
+
+static Values instance_norm(Builder *b, const Node *node, const Target *target)
+{
+    if (!lacks_exactly(target, node))
+        return NO_VALUES;
+    Value *y = standardized(b, node, 2);
+    return one_value(b, scale_and_shift(b, y, input_of(node, 1), input_of(node, 2), 1));
+}
+
+/* For MaxPool's indices at opset 7, and for float64. */
+static Values pool(Builder *b, const Node *node, const Target *target)
+{
+    Value *x = input_of(node, 0);
+    bool has_indices = node->outputs.n > 1;
+    Ints kernel = node_ints(node, "kernel_shape");
+    Ints strides = node_ints(node, "strides");
+    Ints pads = node_ints(node, "pads");
+    bool is_needed = (has_indices && target->opset < 8) || lacks_exactly(target, node);
+    if (!is_needed || strides.n == 0 || pads.n == 0 || find_attr(node, "dilations"))
+        return NO_VALUES;
+
+    Windows *windows = NEW_ARRAY(b->ctx, Windows, kernel.n);
+    for (int i = 0; i < kernel.n; i++) {
+        Value *size = size_of(b, x, 2 + i);
+        int64_t spare = pads.v[i] + pads.v[kernel.n + i] - kernel.v[i] + strides.v[i];
+        Value *count = over(b, plus(b, size, (double)spare), (double)strides.v[i]);
+        windows[i] =
+            sliding_windows(b, size, count, kernel.v[i], strides.v[i], int_scalar(b, pads.v[i]));
+        windows[i].divisors =
+            node_int(node, "count_include_pad", 0) ? VECTOR(b, kernel.v[i]) : NULL;
+    }
+    if (node->op == OP_AveragePool)
+        return one_value(b, average_of_windows(b, x, windows));
+    if (!has_indices)
+        return one_value(b, max_of_windows(b, x, windows, NULL));
+    Value *indices = positions_in(b, x, 0);
+    Value *maxima = max_of_windows(b, x, windows, &indices);
+    return clone_values(b, VALUES(maxima, indices));
+}
+
+/* A transposed convolution whose filter sends each row of a patch to its own place in it. */
+static Values col2im(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    Value *x = input_of(node, 0);
+    Ints sizes;
+    Ints kernel;
+    Ints strides = node_ints(node, "strides");
+    Ints dilations = node_ints(node, "dilations");
+    Ints pads = node_ints(node, "pads");
+    if (!known_ints(b, input_of(node, 1), &sizes) || !known_ints(b, input_of(node, 2), &kernel) ||
+        strides.n != 2 || dilations.n != 2 || pads.n != 4)
+        return NO_VALUES;
+
+    int64_t counts[2];
+    Ints rest = ints_filled(b->ctx, 2, 0);
+    for (int i = 0; i < 2; i++) {
+        int64_t travel =
+            sizes.v[i] + pads.v[i] + pads.v[2 + i] - dilations.v[i] * (kernel.v[i] - 1) - 1;
+        REQUIRE(b, travel >= 0, "the kernel is larger than the output");
+        counts[i] = travel / strides.v[i] + 1;
+        rest.v[i] = travel % strides.v[i];
+    }
+    int64_t taps = dims_product(b, kernel);
+    Value *places = iota(b, int_scalar(b, taps));
+    Value *identity = cast(b, equal(b, unsqueeze(b, places, INTS(1)), places), x->dtype);
+    Value *filter = reshape_to(b, identity, INTS(taps, 1, kernel.v[0], kernel.v[1]));
+    Value *planes = reshape_to(b, x, INTS(-1, taps, counts[0], counts[1]));
+    Value *summed = emit(b, OP_ConvTranspose, VALUES(planes, filter),
+                         ATTRS(attr_ints("kernel_shape", kernel), attr_ints("strides", strides),
+                               attr_ints("dilations", dilations), attr_ints("pads", pads),
+                               attr_ints("output_padding", rest)));
+    Value *channels = over(b, size_of(b, x, 1), (double)taps);
+    return one_value(
+        b, reshape(b, summed, SHAPE(b, int_scalar(b, -1), channels, int_vector(b, sizes))));
+}
+
+const Rewrite layer_rewrites[] = {
+    {OP_AveragePool, LACKS_DTYPE, pool},
+    {OP_Col2Im, LACKS_OPERATOR, col2im},
+    {OP_InstanceNormalization, LACKS_OPERATOR | LACKS_DTYPE, instance_norm},
+    {OP_LayerNormalization, LACKS_OPERATOR, layer_norm},
+    {OP_MaxPool, LACKS_USE | LACKS_DTYPE, pool},
+    {0},
+};

@@ -1,0 +1,32 @@
+/* Rewrites of the nodes that a target lacks, or gets wrong. */
+#ifndef P2O_TARGET_REWRITE_H
+#define P2O_TARGET_REWRITE_H
+
+#include "ir/words/formulas.h"
+#include "ir/words/images.h"
+#include "ir/words/indexing.h"
+#include "target/target.h"
+
+/* A node is offered to each row of its operator whose reason holds, until one gives values for its
+ * outputs. The nodes that a rewrite emits are offered in turn, so it may use any operator, and must
+ * not give back the use it was called for. A row that cannot help gives no values.
+ *
+ * Fitting itself casts around dtypes that have no kernel, turns constant inputs into attributes,
+ * makes axes non-negative and drops attributes that have their default value. A node that the
+ * target still lacks is reported, with the lowest opset that would do. */
+typedef struct {
+    OnnxOp op;
+    unsigned reasons;
+    Values (*rewrite)(Builder *b, const Node *node, const Target *target);
+} Rewrite;
+
+/* Each ends in a zeroed row. */
+#define TABLE(name) extern const Rewrite name[];
+#include "target/rewrites.def"
+
+/* Whether casts around the node would not do: the operator is absent, or would narrow float64. */
+bool lacks_exactly(const Target *target, const Node *node);
+/* Computes in a dtype that has a kernel. No values where there is none. */
+Values cast_around(Builder *b, const Node *node, const Target *target);
+
+#endif
