@@ -15,6 +15,7 @@ const toolsByKind = {
   browser: [...wasmTools, "chromium"],
   package: [...wasmTools, "git"],
   scripts: [],
+  docs: [],
 };
 const allKinds = Object.keys(toolsByKind);
 

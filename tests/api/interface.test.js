@@ -7,9 +7,8 @@ import * as library from "p2o-wasm";
 import { FLAGS } from "../../wasm/cli/flags.js";
 import { PADDLE2ONNX_FLAGS } from "../../wasm/cli/paddle2onnx.js";
 import { p2o } from "../cli/command.js";
-import { folderWith, root, shapes } from "./support.js";
+import { folderWith, shapes } from "./support.js";
 
-const read = (path) => fs.readFileSync(join(root, path), "utf8");
 const words = (text) => text.trim().split(/\s+/).sort();
 const assertNames = (names, text) =>
   assert.deepEqual(
@@ -17,7 +16,6 @@ const assertNames = (names, text) =>
     [],
   );
 const assertFields = (object, text) => assertNames(Object.keys(object), text);
-const found = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 
 test("the functions", async () => {
   const shared = "ConversionError OPTIONS toFlags convert inspect listModels listOperators";
@@ -87,22 +85,7 @@ test("the results and the report's fields", async (t) => {
 
   const error = await library.convert(new Uint8Array(0)).catch((caught) => caught);
   assertFields(error, "code diagnostics name report");
-  assertFields(error.diagnostics[0], "advice code count message operator place severity");
-});
-
-test("the diagnostic codes, each of which is documented", () => {
-  const codes = `
-    bad-archive bad-dictionary cancelled compiled-program custom-node damaged-program
-    damaged-weights dictionary-size dictionary-spaces flag-ignored fp16-overflow input-changed
-    internal-error invalid-operator invalid-option invalid-source limit-exceeded
-    linked-weights-apart missing-program missing-weights needs-static-shape newer-format
-    not-a-program not-weights one-sequence-per-call opset-raised opset-too-low out-of-memory
-    output-is-input output-renamed precision-loss random-output read-failed run-time-limit
-    several-models swapped-arguments training-program unknown-model unread-argument unreadable-file
-    unsupported-argument unsupported-operator unsupported-type wasm-unavailable weights-guessed
-    weights-mismatch write-failed`;
-  const ofCore = found(read("src/base/codes.h"), /X\(\w+, "([\w-]+)"/g);
-  assertNames([...ofCore, ...found(read("wasm/errors.js"), /\| "([\w-]+)"/g)], codes);
-  const firstCells = found(read("docs/diagnostics.md"), /^\| (`[^|]+)\|/gm).join();
-  assertNames(found(firstCells, /`([\w-]+)`/g), codes);
+  const refused = await library.convert(shapes.pir, { outputs: "none" }).catch((caught) => caught);
+  const fields = "advice class code count facts message operator option place severity";
+  assertFields(refused.diagnostics[0], fields);
 });

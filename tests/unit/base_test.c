@@ -51,13 +51,13 @@ static void json_is_valid_for_any_bytes(Builder *b)
 
 static void equal_diagnostics_are_counted_by_operator(Builder *b)
 {
-    Origin origins[] = {{"gap", "first"}, {"gap", "second"}};
+    Origin origins[] = {{"gap", .position = 1}, {"gap", .position = 2}};
     for (int i = 0; i < 4; i++) {
         b->ctx->origin = &origins[i % 2];
         diagnose(b->ctx, CODE_UNSUPPORTED_OPERATOR, "no");
     }
     EXPECT(diagnostic_count(b->ctx) == 1 && origins[1].blocked);
-    EXPECT(strstr(diagnostics_text(b->ctx), "\"place\":\"first\",\"count\":2"));
+    EXPECT(strstr(diagnostics_text(b->ctx), "\"place\":\"operator 1\",\"count\":2"));
     b->ctx->origin = NULL;
     keep_diagnostics(b->ctx, 0);
 }
