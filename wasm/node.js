@@ -2,7 +2,7 @@
 
 import { failure } from "./errors.js";
 import { convertToBlobs } from "./output/blobs.js";
-import { convertToFiles } from "./output/write.js";
+import { planToFiles } from "./output/write.js";
 import { toPath } from "./platform/disk.js";
 import { withSession } from "./platform/node-session.js";
 import { parseSource } from "./sources/items.js";
@@ -49,12 +49,13 @@ export function convert(source, options) {
  * @returns {Promise<FileConversion>}
  */
 export function convertFile(source, outputPath, options) {
-  return withSession(options, (session, platform) => {
+  return withSession(options, async (session, platform) => {
     const isFileUrl = outputPath instanceof URL && outputPath.protocol === "file:";
     if (!isFileUrl && (typeof outputPath !== "string" || outputPath === "")) {
       throw failure("invalid-option", "convertFile takes the output's path after the source");
     }
-    return convertToFiles(session, platform, parseSource(source), () => toPath(outputPath));
+    const plan = await session.plan(parseSource(source), "convert");
+    return planToFiles(session, platform, plan, toPath(outputPath));
   });
 }
 

@@ -146,7 +146,7 @@ export class Session {
    * @param {Plan} plan
    * @param {string} dataFileName
    */
-  start(action, plan, dataFileName) {
+  start(action, plan, dataFileName, { quiet = false } = {}) {
     const { model, replacements, dictionary } = plan;
     const metadata = [...this.settings.metadata];
     if (dictionary) metadata.push(["character", dictionary.text]);
@@ -156,7 +156,7 @@ export class Session {
       settings: { ...this.settings, metadata, dataFileName },
       // The writing that takes time comes later, when the segments are copied.
       onProgress: ({ stage, fraction }) =>
-        stage !== "writing" && this.progress({ stage, fraction }),
+        !quiet && stage !== "writing" && this.progress({ stage, fraction }),
     });
     if (!succeeded) throw this.failure(plan);
   }

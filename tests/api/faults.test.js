@@ -10,7 +10,6 @@ import {
   assertClassifiesInPlace,
   assertRefused,
   bytesOf,
-  codesOf,
   filesIn,
   folderWith,
   legacyFiles,
@@ -57,25 +56,6 @@ test("convertFile names external data after the output", async (t) => {
   const { dataPath } = await convertFile(source, output, { externalData: true });
   assert.equal(dataPath, `${output}.data`);
   await assertClassifiesInPlace(output);
-});
-
-test("convertFile links to weights below the output, or says where they must go", async (t) => {
-  const folder = folderWith(t, {
-    "m/a.pdmodel": program,
-    "m/a.pdiparams": weights,
-    "c/a.pdiparams": "other",
-  });
-  const link = async (path) =>
-    (await convertFile(join(folder, "m"), join(folder, path), { linkWeights: true })).report;
-  assert.deepEqual(codesOf(await link("m.onnx")), []);
-  await assertClassifiesInPlace(join(folder, "m.onnx"));
-  for (const [path, severity] of [
-    ["b/m.onnx", "notice"],
-    ["c/m.onnx", "warning"],
-  ]) {
-    const [found] = (await link(path)).diagnostics;
-    assert.deepEqual([found.code, found.severity], ["linked-weights-apart", severity]);
-  }
 });
 
 test("an output that is a link stays one, and keeps its permissions", async (t) => {

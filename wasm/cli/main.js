@@ -3,17 +3,18 @@
 
 import paths from "node:path";
 import v8 from "node:v8";
-import { ConversionError, failure, fillIn, internalError } from "../errors.js";
+import { ConversionError, failure, fillIn, internalError, say } from "../errors.js";
 import { flagOf } from "../options/schema.js";
-import { convertToFiles } from "../output/write.js";
+import { planToFiles } from "../output/write.js";
 import { statOrNull } from "../platform/disk.js";
 import { withSession } from "../platform/node-session.js";
 import { parseSource } from "../sources/items.js";
+import { usageError } from "./command.js";
 import { helpLines } from "./flags.js";
 import { missingFileAdvice } from "./missing.js";
 import { translateCommand } from "./paddle2onnx.js";
 import { conversionLines, diagnosticLines, inspectionLines } from "./summary.js";
-import { print, printJson, progressBar, tell } from "./terminal.js";
+import { isStandardOutput, print, printJson, progressBar, tell } from "./terminal.js";
 
 /** @import { Diagnostic } from "../types.js" */
 /** @import { Command } from "./command.js" */
@@ -39,17 +40,21 @@ const ACTIONS = {
       signal: abortOnSignals(),
       onProgress: quiet ? undefined : progressBar(),
     };
-    const conversion = await withSession(options, (session, platform) =>
-      convertToFiles(
-        session,
-        platform,
-        sourceOf(command),
-        (name) => output ?? beside(files[0], name),
-      ),
-    );
+    if (wantsJson && output && isStandardOutput(output)) {
+      throw usageError(say`--json and -o ${output} would both write to standard output`);
+    }
+    const conversion = await withSession(options, async (session, platform) => {
+      const plan = await session.plan(sourceOf(command), "convert");
+      return planToFiles(session, platform, plan, output ?? paths.join(files[0], "..", plan.name));
+    });
     const { report, outputPath, dataPath } = conversion;
     report.diagnostics.push(...notices);
-    if (!quiet) tell(conversionLines(conversion, (path) => statOrNull(path)?.size ?? 0));
+    if (!quiet)
+      tell(
+        conversionLines(conversion, (path) =>
+          Number(statOrNull(path)?.size ?? report.counts.fileBytes),
+        ),
+      );
     tell(diagnosticLines(report.diagnostics.filter((d) => !quiet || d.severity !== "notice")));
     if (wantsJson) printJson({ ...report, outputPath, dataPath });
   },
@@ -83,14 +88,6 @@ function sourceOf({ files: [model, weights] }) {
 /** @param {Command} command */
 function inspect(command) {
   return withSession(command.options, (session) => session.inspect(sourceOf(command)));
-}
-
-/**
- * @param {string} given A file or a folder, perhaps ".".
- * @param {string} name
- */
-function beside(given, name) {
-  return paths.join(given, "..", name);
 }
 
 /** Makes Ctrl-C and its kin cancel the conversion, which then removes its temporary files. */

@@ -1,6 +1,8 @@
 // All that the command prints passes through here, so no text from a model can steer the terminal.
 
 import fs from "node:fs";
+import { reasonOf } from "../errors.js";
+import { isSameFile, statOrNull } from "../platform/disk.js";
 
 /** @import { Progress } from "../types.js" */
 
@@ -29,7 +31,9 @@ function writerFor(descriptor) {
     (descriptor === STDOUT ? process.stdout : process.stderr).on("error", fail);
   const fail = (/** @type {NodeJS.ErrnoException} */ error) => {
     // A reader such as `head` may leave early. Any other loss of output is a failure.
-    if (error.code !== "EPIPE" && descriptor === STDOUT) process.exitCode = 1;
+    if (error.code === "EPIPE" || descriptor !== STDOUT) return;
+    process.exitCode = 1;
+    tell([`error: cannot write standard output: ${reasonOf(error)} [write-failed]`]);
   };
   return (/** @type {string} */ text) => {
     let bytes = Buffer.from(text);
@@ -66,6 +70,12 @@ function clearBar() {
 export function print(lines) {
   clearBar();
   writeOut(joined(lines));
+}
+
+/** @param {string} path */
+export function isStandardOutput(path) {
+  const stats = path === "/dev/null" ? null : statOrNull(path);
+  return stats !== null && isSameFile(stats, fs.fstatSync(STDOUT, { bigint: true }));
 }
 
 /** @param {unknown} value */

@@ -1,6 +1,7 @@
 // Node's side of a session: files and folders on disk.
 
 import fs from "node:fs";
+import { tmpdir } from "node:os";
 import paths from "node:path";
 import { fileURLToPath } from "node:url";
 import { ConversionError, failure, reasonOf } from "../errors.js";
@@ -25,13 +26,13 @@ export class DiskFile {
 
   /**
    * @param {string} location
-   * @param {fs.Stats} stats
+   * @param {fs.BigIntStats} stats
    * @param {Map<DiskFile, number>} descriptors The files now open, the oldest first.
    */
   constructor(location, stats, descriptors) {
     this.location = location;
     this.stats = stats;
-    this.size = stats.size;
+    this.size = Number(stats.size);
     this.#descriptors = descriptors;
   }
 
@@ -50,15 +51,10 @@ export class DiskFile {
     this.wasRead = true;
   }
 
-  /** @param {fs.Stats} stats */
-  isSameFile({ dev, ino }) {
-    return dev === this.stats.dev && ino === this.stats.ino;
-  }
-
   checkUnchanged() {
     const now = statOrNull(this.location);
-    const isSame = now && this.isSameFile(now) && now.size === this.size;
-    if (!isSame || now.mtimeMs !== this.stats.mtimeMs) throw this.#changed();
+    const isSame = now && isSameFile(now, this.stats) && now.size === this.stats.size;
+    if (!isSame || now.mtimeNs !== this.stats.mtimeNs) throw this.#changed();
   }
 
   #open() {
@@ -101,7 +97,7 @@ export class NodePlatform {
     let stats;
     try {
       location = toPath(item);
-      stats = fs.statSync(location);
+      stats = fs.statSync(location, { bigint: true });
       const name = paths.basename(paths.resolve(location));
       if (stats.isDirectory()) return this.#walk(location, name && `${name}/`, MAX_FOLDER_DEPTH);
     } catch (error) {
@@ -171,14 +167,26 @@ export class NodePlatform {
 
   /**
    * The input that a file on disk is, if it is one that a conversion could need.
-   * @param {fs.Stats} stats
+   * @param {fs.BigIntStats} stats
    */
   findInput(stats) {
     return this.#files.find(
       ({ storage, kind, given }) =>
         storage instanceof DiskFile &&
-        storage.isSameFile(stats) &&
+        isSameFile(storage.stats, stats) &&
         (given || /program|weights|tar|zip|configuration/.test(kind)),
+    );
+  }
+
+  /**
+   * A file that is no part of the source.
+   * @param {string} location
+   * @param {fs.BigIntStats} stats
+   */
+  peek(location, stats) {
+    return new InputFile(
+      paths.basename(location),
+      new DiskFile(location, stats, this.#descriptors),
     );
   }
 
@@ -190,7 +198,7 @@ export class NodePlatform {
   /**
    * @param {string} path
    * @param {string} location
-   * @param {fs.Stats} stats
+   * @param {fs.BigIntStats} stats
    */
   #add(path, location, stats) {
     const file = new InputFile(path, new DiskFile(location, stats, this.#descriptors));
@@ -221,15 +229,15 @@ export class NodePlatform {
 
   /** @param {Uint8Array[]} chunks */
   #append(chunks) {
-    const folder = process.env.TMPDIR || process.env.TEMP || "/tmp";
+    const folder = tmpdir();
     try {
       if (!this.#spill) {
-        const location = temporaryPath(folder);
+        const location = paths.join(folder, `p2o-${crypto.randomUUID()}`);
         this.#spill = { descriptor: fs.openSync(location, "wx+", 0o600), size: 0 };
         fs.unlinkSync(location); // From here on, no kind of exit can leave it behind.
       }
       for (const chunk of chunks) {
-        writeFully(this.#spill.descriptor, chunk);
+        fs.writeFileSync(this.#spill.descriptor, chunk);
         this.#spill.size += chunk.length;
       }
     } catch (error) {
@@ -244,15 +252,16 @@ export function toPath(location) {
   return location instanceof URL ? fileURLToPath(location) : location;
 }
 
-/** @param {string} folder */
-export function temporaryPath(folder) {
-  return paths.join(folder, `.p2o-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-}
+/**
+ * On Windows, the numbers of two files may differ only in digits that a double does not hold.
+ * @type {(first: fs.BigIntStats, second: fs.BigIntStats) => boolean}
+ */
+export const isSameFile = (first, second) => first.dev === second.dev && first.ino === second.ino;
 
 /** @param {string} location */
 export function statOrNull(location) {
   try {
-    return fs.statSync(location, { throwIfNoEntry: false }) ?? null;
+    return fs.statSync(location, { bigint: true, throwIfNoEntry: false }) ?? null;
   } catch {
     return null;
   }
@@ -281,12 +290,4 @@ function readFully(descriptor, target, offset) {
     done += count;
   }
   return true;
-}
-
-/**
- * @param {number} descriptor
- * @param {Uint8Array} bytes
- */
-export function writeFully(descriptor, bytes) {
-  for (let done = 0; done < bytes.length; ) done += fs.writeSync(descriptor, bytes, done);
 }

@@ -1,0 +1,19 @@
+// Preloaded into the command: disturbs its Nth change to a folder, as DISTURB="what N" says.
+const fs = require("node:fs");
+
+const [what, step] = process.env.DISTURB.split(" ");
+const sleep = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+let count = 0;
+
+if (what === "scanner") Object.defineProperty(process, "platform", { value: "win32" });
+for (const name of what === "kill" ? ["renameSync", "linkSync", "rmSync"] : ["renameSync"]) {
+  const original = fs[name];
+  fs[name] = (...values) => {
+    if (what === "dawdle") sleep(Math.random() * Number(step));
+    else if (++count === Number(step)) {
+      if (what === "kill") process.kill(process.pid, "SIGKILL");
+      throw Object.assign(new Error("EPERM: operation not permitted"), { code: "EPERM" });
+    }
+    return original(...values);
+  };
+}
