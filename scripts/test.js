@@ -12,6 +12,7 @@ const toolsByKind = {
   operators: wasmTools,
   api: wasmTools,
   cli: wasmTools,
+  verify: wasmTools,
   browser: [...wasmTools, "chromium"],
   package: [...wasmTools, "git"],
   scripts: [],

@@ -1,6 +1,7 @@
 /** Looks inside ONNX files and runs them, with none of the converter's own code. */
 import { createRequire } from "node:module";
 import ort from "onnxruntime-node";
+import { valuesOf } from "../../wasm/verify/tensor.js";
 
 // ONNX Runtime's generated reader of the whole schema, which its package does not export by name.
 const { onnx } = createRequire(import.meta.resolve("onnxruntime-web"))(
@@ -29,9 +30,6 @@ export const declaredShape = ({ type }) =>
 
 const isBfloat16 = (value) => value.type.tensorType?.elemType === BFLOAT16;
 const outerName = (value) => (isBfloat16(value) ? `${value.name} as float32` : value.name);
-
-export const widenBfloat16 = (bits) =>
-  new Float32Array(Uint32Array.from(bits, (value) => value << 16).buffer);
 
 function realInputs(graph) {
   const weights = new Set(graph.initializer.map(({ name }) => name));
@@ -62,7 +60,7 @@ function withFloatInterface(bytes) {
 
 const toRuntime = ({ dtype, shape, data }) =>
   dtype === "bfloat16"
-    ? new ort.Tensor("float32", widenBfloat16(data), shape)
+    ? new ort.Tensor("float32", valuesOf({ dtype, data }), shape)
     : new ort.Tensor(dtype, data, shape);
 
 function fromRuntime({ type, dims, data }, declared) {

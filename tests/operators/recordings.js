@@ -1,6 +1,7 @@
 /** Reads the operator cases that Paddle recorded. docs/testing.md says how they are made. */
 import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { ARRAY_TYPES } from "../../wasm/verify/tensor.js";
 
 const folder = new URL("recorded/", import.meta.url);
 const suffix = ".jsonl.gz";
@@ -14,23 +15,10 @@ export const families = () =>
 /** A copy, because a small Buffer is an unaligned view of a shared pool. */
 const bytesOf = (text, encoding = "base64") => new Uint8Array(Buffer.from(text, encoding));
 
-const arrayTypes = {
-  bool: Uint8Array,
-  uint8: Uint8Array,
-  int8: Int8Array,
-  int16: Int16Array,
-  int32: Int32Array,
-  int64: BigInt64Array,
-  float16: Uint16Array,
-  bfloat16: Uint16Array,
-  float32: Float32Array,
-  float64: Float64Array,
-};
-
 /** `{ dtype, shape, data }` with a typed array. A random output has `percentiles` instead. */
 export function decodeTensor(tensor) {
   if (tensor.data === undefined) return tensor;
-  const ArrayType = arrayTypes[tensor.dtype] ?? Uint8Array;
+  const ArrayType = ARRAY_TYPES[tensor.dtype] ?? Uint8Array;
   return { ...tensor, data: new ArrayType(bytesOf(tensor.data).buffer) };
 }
 

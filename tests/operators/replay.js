@@ -121,7 +121,7 @@ async function checkRuns({ runs, expect }, { bytes, model, label }, optimize) {
   );
   for (const [i, outputs] of results.entries()) {
     const where = `${label}, run ${i + 1}`;
-    check(outputsDifference(outputs, runs[i].outputs, expect), where);
+    check(outputsDifference(outputs, runs[i].outputs, expect, runs[i].nearby), where);
     const tensors = [...feeds[i], ...outputs];
     const values = [...inputs, ...model.graph.output].map((value, k) => ({
       name: value.name,

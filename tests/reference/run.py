@@ -9,16 +9,17 @@ from pathlib import Path
 import environments
 
 
-def _options(variants: list[str]) -> argparse.Namespace:
+def _options(usual: list[str], variants: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("folder", type=Path, nargs="?", help="models, at any depth")
     add("--only", default="", metavar="PATTERN", help="just these models, and no operator cases")
-    add("--variants", default=",".join(variants), help="default: %(default)s")
+    add("--variants", default=",".join(usual), help="default: %(default)s")
     add("--no-cases", action="store_true", help="skip the operator cases")
     add("--no-exports", action="store_true", help="skip the models that Paddle exports here")
     add("--every-depth", action="store_true", help="export all of paddle.vision's constructors")
     add("--whole-loops", action="store_true", help="do not shorten loops that take minutes")
+    add("--need-ocr", action="store_true", help="fail without the two real OCR models")
     add("--fresh", action="store_true", help="ask Paddle about the models again")
     add("--trace", action="store_true", help="find where the first variant leaves Paddle's values")
     options = parser.parse_args()
@@ -37,7 +38,7 @@ def main() -> int:
     from models import collection, ocr, trace, verdict
     from recorder import cache, onnx_checks, recordings
 
-    options = _options(verdict.VARIANTS)
+    options = _options(verdict.VARIANTS, [*verdict.VARIANTS, verdict.VERIFY])
     sys.stdout.reconfigure(line_buffering=True)
     problems = []
     if not (options.no_cases or options.only):
@@ -53,7 +54,7 @@ def main() -> int:
         return sum(trace.first_difference(model, options.variants[0]) for model in models)
     failed = collection.compare(models, options.variants)
     print(f"\n{len(models) - len(failed)} of {len(models)} models pass", *failed, sep="\n  FAIL ")
-    problems += ocr.check(models)
+    problems += ocr.check(models, required=options.need_ocr)
     print(*problems, sep="\n")
     return int(bool(problems or failed))
 

@@ -1,10 +1,15 @@
 /** Replays the recording on each line of standard input, and answers each with a line. */
 import { createInterface } from "node:readline";
-import { decodeRun } from "../../operators/recordings.js";
+import { decodeRun, decodeTensor } from "../../operators/recordings.js";
 import { allOpsets, convertCase, replay } from "../../operators/replay.js";
 
 const honestRefusals = /^(unsupported-|needs-static-shape)/;
 const honestWarnings = ["precision-loss", "run-time-limit"];
+
+const decodeWithNearby = (run) => ({
+  ...decodeRun(run),
+  nearby: run.nearby?.map((outputs) => outputs.map(decodeTensor)),
+});
 
 /** The conversion at the lowest opset from `least` on that is not too low, simplified or not. */
 async function convertFrom(recorded, least) {
@@ -21,7 +26,7 @@ async function convertFrom(recorded, least) {
 async function judge({ program, weights, runs, opset: least, isPir, expect }) {
   const model = Buffer.from(program, isPir ? "utf8" : "base64");
   const source = weights ? { model, weights: Buffer.from(weights, "base64") } : model;
-  const recorded = { source, runs: runs.map(decodeRun), expect };
+  const recorded = { source, runs: runs.map(decodeWithNearby), expect };
   const { bytes, opset, diagnostics, plain } = await convertFrom(recorded, least);
   if (!bytes) {
     const errors = diagnostics.filter(({ severity }) => severity === "error");

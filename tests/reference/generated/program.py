@@ -14,6 +14,7 @@ from table import Case, T, V, const, weight
 import paddle
 
 RUNS = 2
+_DRAWS = 24
 _NAMESPACE = {
     "paddle": paddle,
     "nn": paddle.nn,
@@ -90,18 +91,21 @@ class Program:
             tensors[name] = value
         return tensors
 
-    def is_ill_conditioned(self) -> bool:
-        """Whether rounding alone takes Paddle's own outputs past the replay's bound."""
-        noise = np.random.RandomState(0)
+    def nearby_outputs(self) -> list[list[list[np.ndarray]]] | None:
+        """Each run's outputs when rounding falls otherwise. None if that never matters."""
+        noise, nearby, matters = np.random.RandomState(0), [], False
         for run in range(RUNS):
-            exact = self.run_eagerly(run)
-            for _ in range(12):
-                moved = self.run_eagerly(run, noise)
-                for name in self.outputs:
-                    got, wanted = moved[name].numpy(), exact[name].numpy()
-                    if got.shape != wanted.shape or not np.allclose(got, wanted, 1e-4, 1e-5):
-                        return True
-        return False
+            exact, *moved = (
+                [tensors[name].numpy() for name in self.outputs]
+                for tensors in (self.run_eagerly(run, each) for each in [None] + [noise] * _DRAWS)
+            )
+            nearby.append(moved)
+            matters |= any(
+                got.shape != wanted.shape or not np.allclose(got, wanted, 1e-4, 1e-5)
+                for outputs in moved
+                for got, wanted in zip(outputs, exact, strict=True)
+            )
+        return nearby if matters else None
 
     def __str__(self) -> str:
         """The program as a row of a case table."""

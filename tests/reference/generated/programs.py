@@ -19,6 +19,7 @@ from generated.trial import Judge, Verdict, try_each
 
 _CPU_SECONDS_PER_PROGRAM = 5
 _BATCH = 100
+_LEAST_MATCHING = 0.85
 _OPSETS = [*range(7, 24), 11, 11, 13, 17, 17]
 
 
@@ -38,10 +39,16 @@ def generate(name: str) -> Program:
 
 def compare(judge: Judge, program: Program) -> Verdict:
     _restart_clock()
-    verdict = judge(program.case(), random.Random(f"{program.name}/opset").choice(_OPSETS))
-    if verdict.outcome == "wrong" and "Paddle gives" in verdict.detail:
-        return Verdict("ill-conditioned") if program.is_ill_conditioned() else verdict
-    return verdict
+    opset = random.Random(f"{program.name}/opset").choice(_OPSETS)
+    verdict = judge(program.case(), opset)
+    nearby = (
+        verdict.outcome == "wrong" and ": output " in verdict.detail and program.nearby_outputs()
+    )
+    if not nearby:
+        return verdict
+    # Only the elements that move in Paddle itself are excused; all else must still match.
+    verdict = judge(program.case(), opset, nearby)
+    return Verdict("ill-conditioned") if verdict.outcome == "matches" else verdict
 
 
 def _kind(detail: str) -> str:
@@ -90,7 +97,9 @@ def main(first: int, count: int) -> int:
         tally = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
         print(f"{outcomes.total()} programs of {len(operators)} operators: {tally}", flush=True)
     # A generator whose programs Paddle mostly rejects would pass without testing anything.
-    return int(outcomes["wrong"] > 0 or outcomes["matches"] < count // 2)
+    is_thin = outcomes["matches"] < int(_LEAST_MATCHING * count)
+    # Every form is of operators that are supported, so a refusal is a fault too.
+    return int(outcomes["wrong"] + outcomes["refused"] > 0 or is_thin)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,8 +11,10 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 import environments
+from line_server import LineServer
 from recorder import isolation, saved_model
 from recorder.export import record
+from recorder.tensors import encode
 from table import Case
 
 
@@ -25,30 +26,21 @@ class Verdict:
     operators: list[str] = field(default_factory=list)
 
 
-class _Server:
-    """A process that answers a line of JSON with a line of JSON."""
-
-    def __init__(self, *command: str | Path) -> None:
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
-
-    def ask(self, question: Any) -> Any:
-        print(json.dumps(question), file=self.process.stdin, flush=True)
-        return json.loads(self.process.stdout.readline())
-
-
 class Judge:
     """Start it before forking, so that a crash of Paddle does not cost new servers."""
 
     def __init__(self) -> None:
-        self.replay = _Server("node", Path(__file__).with_name("judge.js"))
-        self.checker = _Server(environments.python("onnx"), "-m", "generated.checker")
+        self.replay = LineServer("node", Path(__file__).with_name("judge.js"))
+        self.checker = LineServer(environments.python("onnx"), "-m", "generated.checker")
 
-    def __call__(self, case: Case, opset: int) -> Verdict:
+    def __call__(self, case: Case, opset: int, nearby: Sequence[Any] = ()) -> Verdict:
+        """`nearby` holds, for each run, lists of outputs that Paddle could as well have given."""
         try:
             recording = record(case)
         except Exception as error:  # whatever Paddle raises
             return Verdict("rejected", isolation.reason(error))
+        for run, others in zip(recording["runs"], nearby, strict=False):
+            run["nearby"] = [list(map(encode, outputs)) for outputs in others]
         settings = {"opset": opset, "isPir": saved_model.IS_PIR, "expect": case.expect}
         answer = self.replay.ask(recording | settings)
         if complaint := self.checker.ask(answer.pop("models", [])):

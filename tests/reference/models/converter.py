@@ -52,7 +52,7 @@ def flags_of(variant: str, first: Run) -> list[str]:
 
 
 def command(*arguments: object) -> Report:
-    words = ["node", ROOT / "wasm" / "cli.js", *arguments, "--json", "--quiet"]
+    words = ["node", ROOT / "dist" / "cli.cjs", *arguments, "--json", "--quiet"]
     done = subprocess.run(list(map(str, words)), capture_output=True, text=True, check=False)
     if not done.stdout.startswith("{"):
         raise MismatchError(f"exit code {done.returncode}: {' '.join(done.stderr.split())[:400]}")

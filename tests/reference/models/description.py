@@ -49,6 +49,11 @@ def is_quantized(operators: Iterable[str]) -> bool:
     return _any_of(_QUANTIZING, operators)
 
 
+def rounds(operator: str) -> bool:
+    """Whether it quantises, and does not only scale levels back."""
+    return bool(re.search(r"(?<!de)quantize", operator))
+
+
 def uses_lod(operators: Iterable[str]) -> bool:
     return _any_of(_USING_LOD, operators)
 

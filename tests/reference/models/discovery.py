@@ -10,7 +10,7 @@ from pathlib import Path
 from environments import CACHE, PACKAGES, digest
 
 # Raise this after any change to how weights and inputs are made.
-_RECIPE = "1"
+_RECIPE = "2"
 _COMBINED_WEIGHTS = ["__params__", "params", "__model__.pdiparams"]
 
 

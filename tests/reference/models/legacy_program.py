@@ -20,6 +20,8 @@ from models.weights import normalizing_factor
 
 _TENSOR_KIND = 7
 _LARGEST_INT8 = 127
+# Were a range the largest of values that are already rounded, half of it would be an exact tie.
+_OFF_THE_GRID = 1.00731
 
 
 def _is_tensor(variable: Any) -> bool:
@@ -127,9 +129,8 @@ class LegacyProgram(PaddleProgram):
             if op.has_attr("sub_block") or "array" in op.type:
                 break
             if "InScale" in op.input_names:
-                self.set(
-                    op.input("InScale")[0], np.abs(self.get(op.input("X")[0])).max().reshape(1)
-                )
+                largest = np.abs(self.get(op.input("X")[0])).max().reshape(1)
+                self.set(op.input("InScale")[0], largest * np.float32(_OFF_THE_GRID))
             self._run_alone(op)
 
             is_linear, is_dequantize = LINEAR_OPERATORS.fullmatch(op.type), "_dequantize" in op.type

@@ -78,11 +78,13 @@ def _read_page(detector: Model, recogniser: Model, folder: Path) -> list[str]:
     return words
 
 
-def check(models: list[Model]) -> list[str]:
-    """The failure, if there is one. Does nothing unless both models are in the list."""
+def check(models: list[Model], *, required: bool) -> list[str]:
+    """The failure, if there is one."""
     named = {model.name: model for model in models}
     if not {DETECTOR, RECOGNISER} <= named.keys():
-        return []
+        lack = f"OCR from end to end was not run, for want of {DETECTOR} and {RECOGNISER}"
+        print(lack)
+        return [lack] * required
     with tempfile.TemporaryDirectory() as folder:
         try:
             words = _read_page(named[DETECTOR], named[RECOGNISER], Path(folder))

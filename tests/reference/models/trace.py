@@ -10,8 +10,8 @@ import numpy as np
 from environments import run_in_paddle
 
 from models import converter, reference
+from models.comparator import compare
 from models.discovery import Model
-from models.distance import BOUND, distance
 
 _LINES_BEFORE = 3
 _DIFFERENCES_SHOWN = 5
@@ -44,13 +44,13 @@ def _trace(model: Model, variant: str, folder: Path) -> int:
     converter.command(*files, "--output", folder / "model.onnx", *flags)
     [results] = converter.run_onnx(folder / "model.onnx", [run.feed])
 
-    errors = [distance([a], [v[2]], selects=False) for a, v in zip(results, values, strict=True)]
-    wrong = [index for index, error in enumerate(errors) if error > BOUND]
+    comparisons = [compare([a], [v[2]]) for a, v in zip(results, values, strict=True)]
+    wrong = [index for index, each in enumerate(comparisons) if each.complaint]
     print(f"{model.name}: {len(wrong)} of {len(values)} values differ")
     before = range(max(0, wrong[0] - _LINES_BEFORE), wrong[0]) if wrong else []
     for index in [*before, *wrong[:_DIFFERENCES_SHOWN]]:
         name, operator, expected = values[index]
-        print(f"  {errors[index]:8.1e}  {operator} -> {name}")
+        print(f"  {comparisons[index].error:8.1e}  {operator} -> {name}")
         if index in wrong:
             for label, array in (("Paddle", expected), ("ONNX", results[index])):
                 print(f"{label:>18} {array.dtype}{list(array.shape)} {array.ravel()[:6]}")

@@ -10,7 +10,7 @@ import numpy as np
 from recorder.isolation import reason
 
 from models import description
-from models.distance import BOUND, distance, has_tied_scores, quantization_bound, rms_distance
+from models.comparator import compare, compare_selections, is_detections
 from models.inputs import SIZES, Size, jittered, make_feed, shapes_of
 from models.paddle_program import PaddleProgram
 from models.reference import Reference, Run
@@ -18,13 +18,14 @@ from models.reference import Reference, Run
 _SEEDS = 8
 _FADING = 0.85
 _WIDEST_LOGIT_SPREAD = 1.25
-_LEAST_RESPONSE = 3 * BOUND
+# Three times the bound of a float model.
+_LEAST_RESPONSE = 3e-3
 # Noise well above float32's rounding shows whether a selection hangs on a near tie.
 _TIE_JITTER = 2e-5
 # Noise of about a tenth of an int8 step shows how far flipped roundings carry.
 _QUANTIZATION_JITTER = 2e-3
-# A calm input gives a tight bound, so the sensitivity that is accepted grows with each try.
-_SENSITIVITY_STEP = 0.04
+# A sensitivity that is low enough to end the search.
+_CALM = 0.04
 # Fainter pictures keep a trained classifier from being certain of everything.
 _CONTRASTS = (1, 0.2, 0.02)
 
@@ -51,20 +52,32 @@ def calibrate(program: PaddleProgram) -> None:
     raise errors[0]
 
 
+def _has_tied_scores(array: np.ndarray) -> bool:
+    """Ties that noise on the input does not break: equal scores, or sigmoids that round to 1."""
+    if not is_detections(array):
+        return False
+    scores = np.where(np.abs(array[:, 1] - 1) < 1e-3, 1, array[:, 1])
+    return np.unique(scores, return_counts=True)[1].max(initial=0) > 2
+
+
+def _sensitivity(program: PaddleProgram, run: Run, seeds: range) -> float:
+    feeds = [jittered(run.feed, _QUANTIZATION_JITTER, seed) for seed in seeds]
+    return max(compare(program.run(feed), run.outputs, rms=True).error for feed in feeds)
+
+
 def _flaw(program: PaddleProgram, run: Run) -> str | None:
     """Why the run is of no use. Measures its sensitivity on the way."""
     if not all(np.isfinite(output).all() for output in run.outputs):
         return "the outputs are not finite"
     if description.detects(program.operators) and not any(o.size >= 6 for o in run.outputs):
         return "nothing is detected"
-    if description.detects(program.operators) and any(map(has_tied_scores, run.outputs)):
+    if description.detects(program.operators) and any(map(_has_tied_scores, run.outputs)):
         return "several detections have the same score"
     if description.is_quantized(program.operators):
-        feeds = [jittered(run.feed, _QUANTIZATION_JITTER, seed) for seed in range(3)]
-        run.sensitivity = max(rms_distance(program.run(feed), run.outputs) for feed in feeds)
+        run.sensitivity = _sensitivity(program, run, range(3))
     elif description.selects(program.operators):
         nearby = program.run(jittered(run.feed, _TIE_JITTER))
-        if distance(nearby, run.outputs, selects=True) > BOUND:
+        if compare_selections(nearby, run.outputs).complaint:
             return "the outputs hang on near ties"
     return None
 
@@ -72,17 +85,24 @@ def _flaw(program: PaddleProgram, run: Run) -> str | None:
 def _search(
     program: PaddleProgram, size: Size, label: str, flaw: Callable[[Run], str | None]
 ) -> Run:
+    """The first run without a flaw. Of a quantised model the calmest, which has the least bound."""
+    sound = []
     for seed in range(_SEEDS):
         # An untrained network's values can blow up on a picture stronger than it was scaled for.
         faded = replace(size, contrast=size.contrast * _FADING**seed)
         feed = make_feed(program.inputs, faded, f"{label}/{size}/{seed}")
         run = Run(feed, program.run(feed))
-        found = flaw(run)
-        if not found and run.sensitivity > _SENSITIVITY_STEP * (seed + 1):
-            found = f"slight noise moves the outputs by {run.sensitivity:.0e}"
-        if not found:
-            return run
-    raise UnusableError(found)
+        if not (found := flaw(run)):
+            sound.append(run)
+            if run.sensitivity <= _CALM:
+                break
+    if not sound:
+        raise UnusableError(found)
+    run = min(sound, key=lambda run: run.sensitivity)
+    if run.sensitivity:
+        # The least of several noisy measurements is too low, so it is taken once more.
+        run.sensitivity = max(run.sensitivity, _sensitivity(program, run, range(3, 6)))
+    return run
 
 
 def _is_overconfident(program: PaddleProgram, outputs: list[np.ndarray]) -> bool:
@@ -119,10 +139,11 @@ def _contrasting_run(program: PaddleProgram, size: Size, first: Run, *, sound: b
         if found := sound and _flaw(program, run):
             return found
         if description.is_quantized(program.operators):
-            moved = rms_distance(run.outputs, first.outputs)
-            needed = 1.5 * quantization_bound(max(first.sensitivity, run.sensitivity))
+            sensitivity = max(first.sensitivity, run.sensitivity)
+            apart = compare(run.outputs, first.outputs, "int8", sensitivity=sensitivity)
+            moved, needed = apart.error, 1.5 * apart.bound
         else:
-            moved, needed = distance(run.outputs, first.outputs, selects=False), _LEAST_RESPONSE
+            moved, needed = compare(run.outputs, first.outputs).error, _LEAST_RESPONSE
         return None if moved > needed else f"another input moves the outputs by only {moved:.0e}"
 
     return _search(program, size, "other", flaw)
@@ -158,7 +179,7 @@ def _starts_differently(batch: Run, single: Run) -> bool:
     if not same_size or any(a.ndim == 0 or len(a) != 2 * len(b) for a, b in pairs):
         return False
     starts = [a[: len(b)] for a, b in pairs]
-    return distance(starts, single.outputs, selects=False) > _LEAST_RESPONSE
+    return compare(starts, single.outputs).error > _LEAST_RESPONSE
 
 
 def _runs(program: PaddleProgram, sizes: list[Size], notes: list[str]) -> list[Run]:

@@ -17,9 +17,7 @@ _GIVES_LEVELS = "fake_quantize_moving_average_abs_max"
 
 
 def _rounds_activations(program: LegacyProgram, op: Any) -> bool:
-    only_scales = op.type.endswith("dequantize_max_abs")
-    is_quantizer = description.is_quantized([op.type]) and not only_scales
-    return is_quantizer and op.input("X")[0] not in program.saved
+    return description.rounds(op.type) and op.input("X")[0] not in program.saved
 
 
 def remove_rounding(program: LegacyProgram) -> bool:

@@ -7,24 +7,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+from environments import TARGETS, python
 
 from models import converter, description, pinned, reference
+from models.comparator import compare, compare_selections, rank_columns
 from models.converter import MismatchError, RefusedError, Report, flags_of
 from models.discovery import Model
-from models.distance import (
-    BOUND,
-    distance,
-    quantization_bound,
-    rank_columns,
-    rms_distance,
-    share_within,
-)
 from models.reference import Reference, Run
 
 VARIANTS = ["17", "11", "plain", "static", "fp16", "float"]
-FP16_BOUND = 2e-2
-# Of a model that selects, this share must agree in fp16: the rest are ties broken the other way.
-FP16_SHARE = 0.8
+# A variant that is run only when it is asked for.
+VERIFY = "verify"
 
 
 @dataclass
@@ -41,22 +34,17 @@ def _require(condition: object, complaint: str) -> None:
 
 
 def error_of(variant: str, found: Reference, actual: list[np.ndarray], run: Run) -> float:
-    """The error in one run, which must be within the variant's bound."""
-    kinds = [[output.dtype.name for output in outputs] for outputs in (actual, run.outputs)]
-    _require(kinds[0] == kinds[1], f"the outputs are {kinds[0]}, Paddle's are {kinds[1]}")
-    selects = description.selects(found.operators)
+    """The error in one run, which must be within the variant's bound. Or the share of strays."""
+    precision = "float16" if variant == "fp16" else "float32"
     if description.is_quantized(found.operators):
-        error, bound = rms_distance(actual, run.outputs), quantization_bound(found.sensitivity)
-    elif variant == "fp16" and selects:
-        error, bound = 1 - share_within(actual, run.outputs, FP16_BOUND), 1 - FP16_SHARE
-    elif variant == "fp16":
-        error, bound = rms_distance(actual, run.outputs), FP16_BOUND
+        precision = "int8"
+    if description.selects(found.operators):
+        comparison = compare_selections(actual, run.outputs, precision, found.sensitivity)
     else:
-        error, bound = distance(actual, run.outputs, selects=selects), BOUND
-    shapes = [[list(output.shape) for output in outputs] for outputs in (actual, run.outputs)]
-    detail = f"shapes {shapes[0]}" + (f", Paddle's {shapes[1]}" if shapes[0] != shapes[1] else "")
-    _require(error <= bound, f"the error is {error:.1e}, over {bound:.1e}; {detail}")
-    return error
+        comparison = compare(actual, run.outputs, precision, sensitivity=found.sensitivity)
+    _require(not comparison.complaint, str(comparison.complaint))
+    _require(not comparison.is_empty, "both results are empty, which proves nothing")
+    return comparison.stray_share or comparison.error
 
 
 def convert_from_opset(files: list[Path], output: Path, flags: list[str]) -> Report:
@@ -89,11 +77,13 @@ def _compare(model: Model, found: Reference, variant: str, output: Path, verdict
 
     results = converter.run_onnx(output, [run.feed for run in runs])
     errors = [error_of(variant, found, got, run) for got, run in zip(results, runs, strict=True)]
-    if variant != "fp16" and any(rank_columns(array).any() for array in runs[0].outputs):
+    has_ranks = any(rank_columns(array).any() for array in runs[0].outputs)
+    if variant != "fp16" and (has_ranks or description.is_quantized(found.operators)):
         flags = [flag for flag in flags if not flag.startswith("--opset")]
         flags.append(f"--opset={report['opset']}")
         outputs = [value["name"] for value in report["outputs"]]
-        pinned.check(model, converter.files_of(model, found), flags, runs, outputs)
+        check = pinned.check_ranks if has_ranks else pinned.check_quantized
+        check(model, converter.files_of(model, found), flags, runs, outputs)
     if variant == "static" and not description.is_sized_by_data(found.operators):
         left = [node["paddleOperator"] for node in report["nodes"] if node["type"] == "Shape"]
         _require(not left, f"{len(left)} Shape nodes remain, from {sorted(set(map(str, left)))}")
@@ -127,6 +117,16 @@ def _check_whole_loops(model: Model, found: Reference, output: Path, _: Verdict)
     converter.convert([model.program, *converter.files_of(model, found)[1:]], output, [])
 
 
+def _check_verify(model: Model, found: Reference, output: Path, verdict: Verdict) -> None:
+    """The command's own check must pass, against the Paddle that runs this model."""
+    flags = ["--output", output, "--python", python(TARGETS[found.target])]
+    result = converter.command(*converter.files_of(model, found), *flags)["verification"]
+    values = [value for run in result["runs"] for value in run["outputs"]] + result["innerValues"]
+    verdict.cells[VERIFY] = f"{max(value['error'] or 0 for value in values):.0e}"
+    if unproved := {value["verdict"] for value in values} - {"matches"}:
+        verdict.notes.append(f"--verify met outputs that are {' or '.join(sorted(unproved))}")
+
+
 def _summary(model: Model, found: Reference) -> list[str]:
     runs = [reference.load_run(model.cache, index) for index in range(found.run_count)]
     largest = [max(run.feed.values(), key=np.size).shape for run in runs if run.feed]
@@ -134,7 +134,8 @@ def _summary(model: Model, found: Reference) -> list[str]:
     if found.weights:
         notes.append("made-up weights")
     if description.is_quantized(found.operators):
-        notes.append(f"quantised: RMS bound {quantization_bound(found.sensitivity):.0e}")
+        bound = compare([], [], "int8", sensitivity=found.sensitivity).bound
+        notes.append(f"quantised: RMS bound {bound:.2f}")
     return [note for note in notes + found.notes if note]
 
 
@@ -153,7 +154,9 @@ def judge(model: Model, variants: list[str]) -> Verdict:
     if found.program:
         checks["whole loops"] = _check_whole_loops
     for variant in variants if found.run_count else []:
-        if variant != "float" or description.is_quantized(found.operators):
+        if variant == VERIFY:
+            checks |= {} if found.custom_operators else {VERIFY: _check_verify}
+        elif variant != "float" or description.is_quantized(found.operators):
             checks[variant] = lambda m, f, o, v, variant=variant: _compare(m, f, variant, o, v)
 
     for name, check in checks.items():
