@@ -4,6 +4,7 @@ import { compileFetched, loadModule } from "./core/module.js";
 import { ConversionError, failure, reasonOf } from "./errors.js";
 import { parseOptions } from "./options/parse.js";
 import { parseSource } from "./sources/items.js";
+import { outcomeOf } from "./verify/outcome.js";
 
 export { toFlags } from "./options/parse.js";
 export { OPTIONS } from "./options/schema.js";
@@ -29,6 +30,8 @@ export { ConversionError };
  * @typedef {import("./types.js").GraphValue} GraphValue
  * @typedef {import("./types.js").ModelEntry} ModelEntry
  * @typedef {import("./types.js").OperatorList} OperatorList
+ * @typedef {import("./verify/types.js").Verification} Verification
+ * @typedef {import("./verify/types.js").CheckedValue} CheckedValue
  */
 
 /**
@@ -39,6 +42,17 @@ export { ConversionError };
  */
 export function convert(source, options) {
   return perform("convert", source, options);
+}
+
+/**
+ * Converts a model, runs the result and compares it. Unlike `convert` with the option `verify`, it
+ * resolves after a mismatch too.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<Verification>}
+ */
+export function verify(source, options) {
+  return outcomeOf(convert(source, { ...options, verify: true }));
 }
 
 /**
@@ -85,7 +99,7 @@ async function perform(action, source, options) {
   const items = parseSource(source);
   const replacements = settings.replaceOp.map(([, replacement]) => replacement);
   const all = [items, ...replacements].flatMap(({ files, weights }) => files.concat(weights ?? []));
-  for (const item of [...all, settings.dictionary]) {
+  for (const item of [...all, settings.dictionary, settings.sample]) {
     if (typeof item !== "string" && !(item instanceof URL)) continue;
     const advice = "Fetch it, and pass the Blob.";
     throw failure("invalid-source", `a browser cannot open the path ${item}`, advice);
@@ -95,9 +109,11 @@ async function perform(action, source, options) {
   const module = await unlessAborted(loadModule(wasm, compileFetched), controls.signal);
   const request = { action, source: items, settings, module };
   const onMainThread = "document" in globalThis && "Worker" in globalThis;
-  const result = onMainThread
-    ? await performInWorker(request, controls)
-    : await (await import("./platform/browser-session.js")).performHere(request, controls);
+  // ONNX Runtime cannot be sent to a worker.
+  const result =
+    onMainThread && !settings.verify
+      ? await performInWorker(request, controls)
+      : await (await import("./platform/browser-session.js")).performHere(request, controls);
   return /** @type {Results[Action]} */ (result);
 }
 

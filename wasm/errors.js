@@ -22,6 +22,11 @@
  *   | "write-failed"         // the output could not be written
  *   | "linked-weights-apart" // the linked weights file is not where the model looks for it
  *   | "flag-ignored"         // notice: a Paddle2ONNX flag has no counterpart
+ *   | "verify-mismatch"      // the result differs from the reference
+ *   | "verify-unproven"      // no run proved anything
+ *   | "verify-partial"       // notice: what a check that passed did not cover
+ *   | "verify-unavailable"   // ONNX Runtime or Paddle could not be started
+ *   | "bad-sample"           // the sample is no .npz file, or does not fit the model
  *   | "cancelled"            // the command was interrupted
  *   | "wasm-unavailable"     // the WebAssembly module or the worker could not be loaded
  *   | "out-of-memory"

@@ -6,6 +6,7 @@ import { planToFiles } from "./output/write.js";
 import { toPath } from "./platform/disk.js";
 import { withSession } from "./platform/node-session.js";
 import { parseSource } from "./sources/items.js";
+import { outcomeOf } from "./verify/outcome.js";
 
 export { ConversionError } from "./errors.js";
 export { toFlags } from "./options/parse.js";
@@ -28,6 +29,8 @@ export { OPTIONS } from "./options/schema.js";
  * @typedef {import("./types.js").GraphValue} GraphValue
  * @typedef {import("./types.js").ModelEntry} ModelEntry
  * @typedef {import("./types.js").OperatorList} OperatorList
+ * @typedef {import("./verify/types.js").Verification} Verification
+ * @typedef {import("./verify/types.js").CheckedValue} CheckedValue
  * @typedef {import("./types.js").FileConversion} FileConversion
  */
 
@@ -57,6 +60,17 @@ export function convertFile(source, outputPath, options) {
     const plan = await session.plan(parseSource(source), "convert");
     return planToFiles(session, platform, plan, toPath(outputPath));
   });
+}
+
+/**
+ * Converts a model, runs the result and compares it. Unlike `convert` with the option `verify`, it
+ * resolves after a mismatch too.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<Verification>}
+ */
+export function verify(source, options) {
+  return outcomeOf(convert(source, { ...options, verify: true }));
 }
 
 /**

@@ -22,11 +22,13 @@ import { findModel, findPairs } from "./sources/source.js";
  * @property {() => void} checkUnchanged Throws if an input was modified since it was opened.
  * @property {() => Promise<void>} nextTurn Resolves once pending events have run.
  * @property {() => void} close
+ * @property {() => Promise<typeof import("./verify/node.js")>} [loadVerifyTools]
  *
  * @typedef {object} Plan
  * @property {ModelFiles} model
  * @property {[string, ModelFiles][]} replacements
  * @property {Dictionary | null} dictionary
+ * @property {InputFile[] | null} sampleFiles
  * @property {string} name The output's default file name.
  */
 
@@ -37,6 +39,8 @@ export class Session {
   diagnostics = [];
   /** What archives have taken so far, which the limits bound. */
   unpacked = { files: 0, bytes: 0, packedBytes: 0 };
+  /** @type {import("./verify/types.js").Verification | null} */
+  verification = null;
   #controls;
   #lastPause = Date.now();
 
@@ -125,7 +129,9 @@ export class Session {
       action === "convert" && (this.settings.dictionary ?? configuration)
         ? await (await import("./sources/dictionary.js")).findDictionary(this, configuration)
         : null;
-    return { model, replacements, dictionary, name };
+    const { sample } = this.settings;
+    const sampleFiles = sample && action === "convert" ? await this.platform.open(sample) : null;
+    return { model, replacements, dictionary, sampleFiles, name };
   }
 
   /**
@@ -138,6 +144,25 @@ export class Session {
     const chosen = [linkWeights, externalData, dataFileName].find((n) => n && n !== true);
     if (typeof chosen === "string") return chosen;
     return linkWeights ? (model.weights?.name ?? wantedWeights(model.program)) : `${onnxName}.data`;
+  }
+
+  /**
+   * Another run on the same files. It takes the core, so this session must start afterwards.
+   * @param {Partial<Settings>} changes
+   */
+  variant(changes) {
+    const { signal } = this.#controls;
+    return new Session(this.core, this.platform, { ...this.settings, ...changes }, { signal });
+  }
+
+  /**
+   * If a check was asked for, throws unless the plan's conversion passes it.
+   * @param {Plan} plan
+   * @param {string} dataFileName
+   */
+  async verify(plan, dataFileName) {
+    if (!this.settings.verify) return;
+    await (await import("./verify/verify.js")).verifyPlan(this, plan, dataFileName, this.#controls);
   }
 
   /**
@@ -231,6 +256,6 @@ export class Session {
       dictionary: dictionary?.name ?? null,
     };
     report.diagnostics.push(...this.diagnostics, ...(dictionary?.check(report.outputs) ?? []));
-    return report;
+    return Object.assign(report, this.verification && { verification: this.verification });
   }
 }

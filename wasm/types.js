@@ -30,7 +30,7 @@
  *   bytes: number | string, text: string, word: string, fileName: string,
  *   names: readonly string[] | string, shapes: Pairs<Shape> | Shape, namePairs: Pairs<string>,
  *   textPairs: Pairs<string | number | boolean>, sourcePairs: Pairs<Source>,
- *   dictionary: SourceFile | readonly string[] | false }} Forms
+ *   file: SourceFile, dictionary: SourceFile | readonly string[] | false }} Forms
  */
 
 /**
@@ -39,6 +39,7 @@
  * @property {AbortSignal} [signal] Cancels the call, which then rejects with the signal's reason.
  * @property {(progress: Progress) => void} [onProgress]
  * @property {WasmSource} [wasm] The WebAssembly module, if it is not in its usual place.
+ * @property {import("./verify/runtime.js").Runtime} [runtime] ONNX Runtime, for `verify`.
  *
  * @typedef {typeof import("./options/schema.js").SCHEMA} Schema
  * @typedef {{ -readonly [Name in keyof Schema]?: Forms[Schema[Name]["kind"]] } & CallOptions} Options
@@ -78,6 +79,7 @@
  * @property {Tensor[]} outputs
  * @property {{ name: string, count: number, supported: boolean }[]} operators Paddle's operators.
  * @property {Diagnostic[]} diagnostics
+ * @property {import("./verify/types.js").Verification} [verification] If one was asked for.
  */
 
 /**

@@ -94,6 +94,8 @@ async function buildModule({ debug = false } = {}) {
 
   publish("p2o.wasm", module);
   publish("p2o.js", `export default Buffer.from("${module.toString("base64")}", "base64");\n`);
+  const script = fs.readFileSync(join(root, "wasm", "verify", "ask_paddle.py"), "utf8");
+  publish("ask-paddle.js", `export default ${JSON.stringify(script)};\n`);
 }
 
 /**
@@ -124,7 +126,7 @@ function buildCommand() {
     platform: "node",
     format: "cjs",
     banner: { js: '"use strict";' },
-    external: Object.keys(LIBRARIES).map((name) => `./dist/${name}.js`),
+    external: [...Object.keys(LIBRARIES), "ask-paddle"].map((name) => `./dist/${name}.js`),
     plugins: [
       {
         name: "the module from its own file, which loads faster than its script",
@@ -144,6 +146,7 @@ export async function buildLibraries() {
     await bundle({ stdin: { contents, resolveDir: root }, outfile, format: "esm" });
     publish(`${name}.d.ts`, `${contents}\n`);
   }
+  publish("ask-paddle.d.ts", "declare const script: string;\nexport default script;\n");
   publish("p2o.d.ts", "declare const bytes: Uint8Array<ArrayBuffer>;\nexport default bytes;\n");
 }
 

@@ -107,6 +107,7 @@ describe("the tarball", () => {
       "dist/cli.cjs",
       "dist/p2o.wasm",
       "dist/yaml.js",
+      "dist/ask-paddle.js",
       "dist/types/browser.d.ts",
       "LICENSE",
       "NOTICE",

@@ -55,6 +55,7 @@ const ACTIONS = {
           Number(statOrNull(path)?.size ?? report.counts.fileBytes),
         ),
       );
+    if (!quiet) await tellVerification(report);
     tell(diagnosticLines(report.diagnostics.filter((d) => !quiet || d.severity !== "notice")));
     if (wantsJson) printJson({ ...report, outputPath, dataPath });
   },
@@ -90,6 +91,12 @@ function inspect(command) {
   return withSession(command.options, (session) => session.inspect(sourceOf(command)));
 }
 
+/** @param {import("../types.js").BaseReport | null} report */
+async function tellVerification(report) {
+  if (!report?.verification) return;
+  tell((await import("../verify/lines.js")).verificationLines(report.verification));
+}
+
 /** Makes Ctrl-C and its kin cancel the conversion, which then removes its temporary files. */
 function abortOnSignals() {
   const controller = new AbortController();
@@ -106,7 +113,7 @@ function abortOnSignals() {
  * @param {unknown} error
  * @param {string[]} [files] Those that the command line named.
  */
-function reportFailure(error, files = []) {
+async function reportFailure(error, files = []) {
   const { code, diagnostics, report } =
     error instanceof ConversionError ? error : internalError(error);
   const isUsage = code === "invalid-option";
@@ -115,6 +122,7 @@ function reportFailure(error, files = []) {
   }
   if (code === "unreadable-file") diagnostics[0].advice ??= missingFileAdvice(files);
   process.exitCode ??= isUsage ? EXIT_USAGE : EXIT_FAILURE;
+  await tellVerification(report);
   tell(diagnosticLines(diagnostics));
   if (wantsJson) printJson(report ?? { diagnostics });
 }

@@ -96,6 +96,9 @@ const shape = parser(
     parseShape(value) ?? refuse(option, say`sizes, -1 or names, as in x=1,3,-1,width`, value),
 );
 
+/** @type {(value: unknown, option: Option) => Item | null} */
+const anyFile = (value, option) => itemOf(value, option.name) || refuse(option, say`a file`, value);
+
 const dictionary = parser((value, option) => {
   const isEntries = Array.isArray(value) && value.every((entry) => typeof entry === "string");
   if (value === false || isEntries) return /** @type {Item | string[] | false | null} */ (value);
@@ -183,6 +186,7 @@ export const KINDS = {
   namePairs: pairs('`{ name: "other" }`', severalPairs, newName),
   textPairs: pairs('`{ key: "value" }`', onePair, plainText),
   sourcePairs: pairs("`{ name: source }`", onePair, parseSource),
+  file: { flag: "value", forms: "A Blob, bytes or, in Node, a path", parse: anyFile, absent: null },
   dictionary: {
     flag: "value",
     forms: "A file, its text (a string with a line break), a list of entries, or false for none",

@@ -13,7 +13,7 @@ import { OPTIONS, SCHEMA } from "./schema.js";
 /**
  * @typedef {{ -readonly [Name in OptionName]:
  *   ReturnType<(typeof KINDS)[(typeof SCHEMA)[Name]["kind"]]["parse"]> }} Settings
- * @typedef {Pick<Options, "signal" | "onProgress" | "wasm">} Controls
+ * @typedef {Pick<Options, "signal" | "onProgress" | "wasm" | "runtime">} Controls
  */
 
 /**
@@ -24,16 +24,24 @@ export function parseOptions(options) {
   if (options != null && !isRecord(options)) {
     throw failure("invalid-option", say`the options are ${show(options)}, and not an object`);
   }
-  const { signal, onProgress, wasm, optimize, ...rest } = options ?? {};
+  const { signal, onProgress, wasm, runtime, optimize, ...rest } = options ?? {};
   const values = /** @type {Record<string, unknown>} */ (rest);
   const unknown = Object.keys(values).find((name) => !Object.hasOwn(SCHEMA, name));
   if (unknown !== undefined) {
-    const known = [...Object.keys(SCHEMA), "optimize", "signal", "onProgress", "wasm"].join(", ");
+    const known = [
+      ...Object.keys(SCHEMA),
+      "optimize",
+      "signal",
+      "onProgress",
+      "wasm",
+      "runtime",
+    ].join(", ");
     throw failure("invalid-option", say`unknown option ${show(unknown)}`, say`Use ${known}.`);
   }
   for (const [name, value, wanted, fits] of /** @type {const} */ ([
     ["signal", signal, say`an AbortSignal`, typeof signal?.throwIfAborted === "function"],
     ["onProgress", onProgress, say`a function`, typeof onProgress === "function"],
+    ["runtime", runtime, say`ONNX Runtime`, Boolean(runtime?.InferenceSession)],
     ["optimize", optimize, say`true or false`, typeof optimize === "boolean"],
   ])) {
     if (value == null || fits) continue;
@@ -49,10 +57,11 @@ export function parseOptions(options) {
     throw invalidOption("optimize", say`{option} and --no-optimize cannot be used together`);
   }
   settings.noOptimize ||= optimize === false;
+  settings.verify ||= Boolean(settings.sample || settings.python || settings.verifyShape.length);
   if (settings.dictionary && settings.metadata.some(([key]) => key === "character")) {
     throw invalidOption("metadata", say`{option} has the key "character", which --dictionary sets`);
   }
-  return { settings, controls: { signal, onProgress, wasm } };
+  return { settings, controls: { signal, onProgress, wasm, runtime } };
 }
 
 /**

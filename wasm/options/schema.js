@@ -140,6 +140,38 @@ export const SCHEMA = /** @type {const} @satisfies {Record<string, Row>} */ ({
     help: "Inline a Paddle program with the same inputs and outputs",
     field: null,
   },
+
+  verify: {
+    kind: "switch",
+    group: "check",
+    help: "Run the result and compare it. On a mismatch, fail and write nothing",
+    field: null,
+    form: false,
+  },
+  sample: {
+    kind: "file",
+    group: "check",
+    example: "FILE.npz",
+    help: "Verify on these inputs, and against Paddle's outputs if the file has them",
+    field: null,
+    form: false,
+  },
+  python: {
+    kind: "text",
+    group: "check",
+    example: "PATH",
+    help: "Verify against the Paddle that this Python has",
+    field: null,
+    form: false,
+  },
+  verifyShape: {
+    kind: "shapes",
+    group: "check",
+    example: "x=1,3,48,320",
+    help: "Verify on seeded inputs of these sizes. The file's own sizes stay as they are",
+    field: null,
+    form: false,
+  },
 });
 
 /** @param {string} name An option's, such as "inputShape", whose flag is "--input-shape". */

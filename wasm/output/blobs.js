@@ -69,6 +69,17 @@ export async function loadBlob(blob, path) {
 export async function convertToBlobs(session, source) {
   const plan = await session.plan(source, "convert");
   const path = session.dataFileName(plan);
+  await session.verify(plan, path);
+  return planToBlobs(session, plan, path);
+}
+
+/**
+ * @param {Session} session
+ * @param {Plan} plan
+ * @param {string} path The data file's name.
+ * @returns {Promise<Conversion>}
+ */
+export async function planToBlobs(session, plan, path) {
   session.start("convert", plan, path);
 
   const model = session.core.segments(MODEL_FILE);

@@ -32,6 +32,7 @@ export async function planToFiles(session, platform, plan, outputPath) {
   const dataName = session.settings.linkWeights
     ? linkedName(session, platform, plan, model)
     : session.dataFileName(plan, paths.basename(model.target));
+  await session.verify(plan, dataName);
   session.start("convert", plan, dataName);
 
   const segments = [MODEL_FILE, DATA_FILE].map((output) => session.core.segments(output));

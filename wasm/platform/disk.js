@@ -151,6 +151,10 @@ export class NodePlatform {
     return { size, read };
   }
 
+  loadVerifyTools() {
+    return import("../verify/node.js");
+  }
+
   async nextTurn() {
     // Signals arrive when the event loop polls, which it surely does between two immediates.
     await new Promise(setImmediate);
