@@ -6,7 +6,6 @@ import fs from "node:fs";
 import os from "node:os";
 import paths from "node:path";
 import { createInterface } from "node:readline";
-import script from "../../dist/ask-paddle.js";
 import { failure, reasonOf, say } from "../errors.js";
 import { bytesOf, fromBytes } from "./tensor.js";
 
@@ -112,10 +111,11 @@ export class Paddle {
         .map(([name, file], k) => [name, copy(file, `weight-${k}`)]),
     };
     fs.writeFileSync(paths.join(this.#folder, "model.json"), JSON.stringify(model));
-    fs.writeFileSync(paths.join(this.#folder, "ask_paddle.py"), script);
   }
 
-  start() {
+  async start() {
+    const { default: script } = await import("../../dist/ask-paddle.js");
+    fs.writeFileSync(paths.join(this.#folder, "ask_paddle.py"), script);
     this.#copyModel();
     return this.#startPython();
   }
