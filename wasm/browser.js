@@ -1,7 +1,7 @@
 // The library in a browser. On a page's main thread, the work is done in a worker.
 
 import { compileFetched, loadModule } from "./core/module.js";
-import { ConversionError, failure, reasonOf } from "./errors.js";
+import { ConversionError, failure, reasonOf, say } from "./errors.js";
 import { parseOptions } from "./options/parse.js";
 import { parseSource } from "./sources/items.js";
 import { outcomeOf } from "./verify/outcome.js";
@@ -101,8 +101,8 @@ async function perform(action, source, options) {
   const all = [items, ...replacements].flatMap(({ files, weights }) => files.concat(weights ?? []));
   for (const item of [...all, settings.dictionary, settings.sample]) {
     if (typeof item !== "string" && !(item instanceof URL)) continue;
-    const advice = "Fetch it, and pass the Blob.";
-    throw failure("invalid-source", `a browser cannot open the path ${item}`, advice);
+    const advice = say`Fetch it, and pass the Blob.`;
+    throw failure("invalid-source", say`a browser cannot open the path ${item}`, advice);
   }
 
   const wasm = controls.wasm ?? new URL("../dist/p2o.wasm", import.meta.url);
@@ -163,8 +163,8 @@ function startWorker() {
 
 /** @param {string} reason */
 function workerFailure(reason) {
-  const advice = "Serve worker.js from the page's own origin, beside the library.";
-  return failure("wasm-unavailable", `the worker failed: ${reason}`, advice);
+  const advice = say`Serve worker.js from the page's own origin, beside the library.`;
+  return failure("wasm-unavailable", say`the worker failed: ${reason}`, advice);
 }
 
 /**

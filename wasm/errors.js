@@ -9,6 +9,7 @@
  *   | "input-changed"        // an input was modified during the conversion
  *   | "missing-program"      // no file is a Paddle program
  *   | "missing-weights"      // the weights that were given hold no file
+ *   | "weights-mismatch"     // the weights are those of several methods
  *   | "several-models"       // the source holds more than one model
  *   | "unknown-model"        // the `model` option names none of them
  *   | "swapped-arguments"    // the weights were given as the program, and the reverse
@@ -72,23 +73,36 @@ export function headline({ message, operator, place, count }) {
 /**
  * English words, as a template and its values, so that a catalogue can translate them. `{option}`
  * stands for the option that the diagnostic concerns.
- * @typedef {Wording & { toString(): string }} Phrase
+ * @typedef {Wording} Phrase
  * @param {TemplateStringsArray} parts
  * @param {unknown[]} values
  * @returns {Phrase}
  */
 export function say(parts, ...values) {
   const template = parts.reduce((before, part, index) => `${before}{${index - 1}}${part}`);
-  const wording = { template, values: values.map(String) };
-  return { ...wording, toString: () => fillIn(wording) };
+  const isWording = (/** @type {any} */ value) => typeof value?.template === "string";
+  return {
+    template,
+    values: values.map((value) => (isWording(value) ? Object(value) : String(value))),
+  };
 }
 
 /**
- * @param {Wording} wording
+ * @param {Wording | string} words
  * @param {string | null} [option] Its name, for this reader.
+ * @returns {string}
  */
-export function fillIn({ template, values }, option) {
-  return template.replace(/\{(\d+|option)\}/g, (_, slot) => values[slot] ?? option);
+export function fillIn(words, option) {
+  if (typeof words === "string") return words;
+  return words.template.replace(/\{(\d+|option)\}/g, (slot, index) =>
+    fillIn(words.values[index] ?? option ?? slot, option),
+  );
+}
+
+/** @type {(diagnostic: Diagnostic, advice: Phrase) => void} */
+export function advise(diagnostic, advice) {
+  diagnostic.facts.advice = advice;
+  diagnostic.advice = fillIn(advice, diagnostic.option);
 }
 
 /**
@@ -101,9 +115,7 @@ export function fillIn({ template, values }, option) {
  */
 export function diagnostic(severity, code, cause, remedy = null, option = null) {
   const plain = (/** @type {Phrase | string} */ words) =>
-    typeof words === "string"
-      ? { template: words, values: [] }
-      : { template: words.template, values: words.values };
+    typeof words === "string" ? { template: words, values: [] } : words;
   const facts = { message: plain(cause), advice: remedy ? plain(remedy) : null, place: null };
   return {
     severity,
@@ -175,8 +187,8 @@ export function explainCrash(error) {
 export function outOfMemory() {
   return failure(
     "out-of-memory",
-    "there is not enough memory to convert this model",
-    "Close other programs, or use the command, which needs the least.",
+    say`there is not enough memory to convert this model`,
+    say`Close other programs, or use the command, which needs the least.`,
   );
 }
 
@@ -184,7 +196,7 @@ export function outOfMemory() {
 export function internalError(error) {
   return failure(
     "internal-error",
-    `the converter stopped unexpectedly: ${reasonOf(error)}`,
-    "This is a fault in p2o-wasm. Please report it, with the program file.",
+    say`the converter stopped unexpectedly: ${reasonOf(error)}`,
+    say`This is a fault in p2o-wasm. Please report it, with the program file.`,
   );
 }

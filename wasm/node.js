@@ -1,6 +1,6 @@
 // The library in Node.
 
-import { failure } from "./errors.js";
+import { failure, say } from "./errors.js";
 import { convertToBlobs } from "./output/blobs.js";
 import { planToFiles } from "./output/write.js";
 import { toPath } from "./platform/disk.js";
@@ -55,7 +55,7 @@ export function convertFile(source, outputPath, options) {
   return withSession(options, async (session, platform) => {
     const isFileUrl = outputPath instanceof URL && outputPath.protocol === "file:";
     if (!isFileUrl && (typeof outputPath !== "string" || outputPath === "")) {
-      throw failure("invalid-option", "convertFile takes the output's path after the source");
+      throw failure("invalid-option", say`convertFile takes the output's path after the source`);
     }
     const plan = await session.plan(parseSource(source), "convert");
     return planToFiles(session, platform, plan, toPath(outputPath));

@@ -1,7 +1,7 @@
 // One call of the library: from a source to a finished run of the core, on any platform.
 
 import { Core } from "./core/core.js";
-import { ConversionError, explainCrash } from "./errors.js";
+import { advise, ConversionError, diagnostic, explainCrash, say } from "./errors.js";
 import { describePair, wantedWeights, weightsHint } from "./sources/find.js";
 import { findModel, findPairs } from "./sources/source.js";
 
@@ -17,7 +17,7 @@ import { findModel, findPairs } from "./sources/source.js";
  * @typedef {object} Platform
  * @property {(item: Item) => Promise<InputFile[]>} open A file, or all that a folder holds.
  * @property {(program: InputFile) => InputFile[]} beside The files near one that was given alone.
- * @property {(chunks: AsyncIterable<Uint8Array<ArrayBuffer>>) => AsyncIterable<Uint8Array>} gunzip
+ * @property {(chunks: AsyncIterable<Uint8Array<ArrayBuffer>>) => AsyncGenerator<Uint8Array>} gunzip
  * @property {(chunks: AsyncIterable<Uint8Array>) => Promise<Storage>} store Keeps expanded data.
  * @property {() => void} checkUnchanged Throws if an input was modified since it was opened.
  * @property {() => Promise<void>} nextTurn Resolves once pending events have run.
@@ -237,8 +237,19 @@ export class Session {
    */
   failure(plan) {
     const report = this.report(plan);
+    const { program, weights } = plan.model;
+    const isMethod = weights && program.name.replace(/\.\w+\.\w+$/, ".pdiparams") === weights.name;
+    if (isMethod && report.diagnostics[0]?.code === "weights-mismatch") {
+      report.diagnostics[0] = diagnostic(
+        "error",
+        "weights-mismatch",
+        say`${program.name} is one method of a model, and ${weights.name} also holds the others' weights, with no names to tell them apart`,
+        say`Export it without combine_params=True, which gives each method its own weights file.`,
+      );
+    }
     const missing = report.diagnostics.find(({ code }) => code === "missing-weights");
-    if (missing) missing.advice = `${weightsHint(plan.model)} ${missing.advice}`.trim();
+    const hint = missing && weightsHint(plan.model);
+    if (hint) advise(missing, say`${hint} ${missing.facts.advice ?? ""}`);
     return new ConversionError(report.diagnostics, report);
   }
 

@@ -45,7 +45,7 @@
  * @typedef {{ -readonly [Name in keyof Schema]?: Forms[Schema[Name]["kind"]] } & CallOptions} Options
  */
 
-/** @typedef {{ template: string, values: string[] }} Wording English, with {0}, {1}, ... to fill in. */
+/** @typedef {{ template: string, values: (string | Wording)[] }} Wording English, with {0}, {1}, ... */
 
 /**
  * @typedef {object} Diagnostic

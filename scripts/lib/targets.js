@@ -136,15 +136,33 @@ function buildCommand() {
   });
 }
 
+const ZIP_CORE = "./node_modules/@zip.js/zip.js/lib/core";
+
 /** What the library takes from npm packages, which a browser cannot import by name. */
-const LIBRARIES = { yaml: 'export { parse } from "yaml";' };
+const LIBRARIES = {
+  yaml: { names: "parse", from: "yaml" },
+  inflate: { names: "Inflate", from: "pako" },
+  zip: {
+    names: "Reader, ZipReader",
+    from: "@zip.js/zip.js",
+    // Its entry points bring the writer too. Its own inflater serves Deflate64.
+    source: `
+      import { setDefaultConfiguration } from "${ZIP_CORE}/configuration.js";
+      import { DecompressionStreamZlib } from "${ZIP_CORE}/streams/zlib-js/zlib-streams.min.js";
+      setDefaultConfiguration({ DecompressionStreamFallback: DecompressionStreamZlib });
+      export { Reader } from "${ZIP_CORE}/io.js";
+      export { ZipReader } from "${ZIP_CORE}/zip-reader.js";`,
+  },
+};
 
 /** A file in dist for each of them, and the types of the scripts there. */
 export async function buildLibraries() {
-  for (const [name, contents] of Object.entries(LIBRARIES)) {
+  for (const [name, library] of Object.entries(LIBRARIES)) {
+    const types = `export { ${library.names} } from "${library.from}";\n`;
+    const contents = "source" in library ? library.source : types;
     const outfile = `dist/${name}.js`;
     await bundle({ stdin: { contents, resolveDir: root }, outfile, format: "esm" });
-    publish(`${name}.d.ts`, `${contents}\n`);
+    publish(`${name}.d.ts`, types);
   }
   publish("ask-paddle.d.ts", "declare const script: string;\nexport default script;\n");
   publish("p2o.d.ts", "declare const bytes: Uint8Array<ArrayBuffer>;\nexport default bytes;\n");

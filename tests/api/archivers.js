@@ -39,23 +39,49 @@ function fields(...pairs) {
   return Buffer.concat(parts);
 }
 
-/** `size` overrides the size that each entry declares. */
-export function zip(files, { method = 8, flags = 0, zip64, size, encodeName = Buffer.from } = {}) {
+/** Deflate64 for bytes that end in zeros: a stored block, then matches of up to 65,538 bytes. */
+export function deflate64OfZeros(bytes) {
+  const start = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 2);
+  const reversed = (value, width) => [...value.toString(2).padStart(width, "0")].reverse().join("");
+  let bits = "110"; // The last block, with fixed codes.
+  for (let rest = bytes.length - start.length; rest > 0; rest -= 60_000) {
+    bits += `11000101${reversed(Math.min(rest, 60_000) - 3, 16)}00000`;
+  }
+  const packed = `${bits}0000000`
+    .match(/.{1,8}/g)
+    .map((byte) => Number.parseInt([...byte].reverse().join(""), 2));
+  const header = fields([1, 0], [2, start.length], [2, 0xffff - start.length]);
+  return Buffer.concat([header, start, Buffer.from(packed)]);
+}
+
+/** `size` overrides the size that an entry declares. `exceptions` has other settings by path. */
+export function zip(files, usual = {}, exceptions = {}) {
+  const {
+    zip64,
+    encodeName = Buffer.from,
+    deflate = deflateRawSync,
+    start = Buffer.alloc(0),
+  } = usual;
   const narrow = (value) => [4, zip64 ? 0xffffffff : value];
   const body = [];
   const directory = [];
-  let offset = 0;
+  const packed = new Map();
+  let offset = start.length;
   for (const [path, content] of Object.entries(files)) {
+    const { method = 8, flags = 0, size } = exceptions[path] ?? usual;
     const name = encodeName(path);
     const bytes = Buffer.from(content);
-    const stored = method === 0 ? bytes : deflateRawSync(bytes);
+    if (!packed.has(content))
+      packed.set(content, [deflate(bytes), gzipSync(bytes).subarray(-8, -4)]);
+    const [deflated, crc] = packed.get(content);
+    const stored = method === 0 ? bytes : deflated;
     const declared = size ?? bytes.length;
     const extra = zip64
       ? fields([2, 1], [2, 24], [8, declared], [8, stored.length], [8, offset])
       : Buffer.alloc(0);
     const common = Buffer.concat([
       fields([2, 45], [2, flags], [2, method], [4, 0]),
-      gzipSync(bytes, { level: 0 }).subarray(-8, -4),
+      crc,
       fields(narrow(stored.length), narrow(declared), [2, name.length], [2, extra.length]),
     ]);
     const rest = fields([6, 0], [4, 0], narrow(offset));
@@ -78,5 +104,5 @@ export function zip(files, { method = 8, flags = 0, zip64, size, encodeName = Bu
   ]);
   const counts = fields([4, 0x06054b50], [4, 0], [2, count], [2, count]);
   const end = Buffer.concat([counts, fields(narrow(list.length), narrow(offset), [2, 0])]);
-  return Buffer.concat([...body, list, ...(zip64 ? [end64] : []), end]);
+  return Buffer.concat([start, ...body, list, ...(zip64 ? [end64] : []), end]);
 }

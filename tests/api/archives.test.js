@@ -3,9 +3,9 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
+import { deflateRawSync, gzipSync } from "node:zlib";
 import { ConversionError, convert, convertFile, listModels } from "p2o-wasm";
-import { paddedTarGz, tar, tarHeader, zip } from "./archivers.js";
+import { deflate64OfZeros, paddedTarGz, tar, tarHeader, zip } from "./archivers.js";
 import { adder } from "./programs.js";
 import {
   assertClassifies,
@@ -155,6 +155,64 @@ test("an archive too large to expand in memory gives the same bytes", async () =
   assert.ok(wanted.equals(await bytesOf((await convert(archive)).onnx)));
 });
 
+test("a member that the model does not need is not judged", async () => {
+  const odd = [{ flags: 1 }, { method: 12 }, { size: 2 ** 31 }, { size: 1 }];
+  for (const settings of odd) {
+    await assertSameModel(
+      zip(
+        { "det_infer/train.log": "log\n".repeat(2000), ...files },
+        {},
+        { "det_infer/train.log": settings },
+      ),
+    );
+  }
+  for (const name of Object.keys(files)) {
+    await assertRefused(
+      convert(zip(files, {}, { [name]: { flags: 1 } })),
+      "bad-archive",
+      /encrypted/,
+    );
+  }
+});
+
+test("of 50,000 members, only the model's are expanded", async () => {
+  const labels = Array.from({ length: 50_000 }, (_, index) => [`labels/${index}.json`, "{}"]);
+  // Each is longer than it says, which only expanding it would show.
+  const archive = zip(
+    { ...Object.fromEntries(labels), ...files },
+    { size: 1 },
+    Object.fromEntries(Object.keys(files).map((name) => [name, {}])),
+  );
+  await assertSameModel(archive);
+});
+
+test("Deflate64 is read, with a match that Deflate cannot express", async () => {
+  const { model, weights } = adder(20_000).source;
+  const deflate = (bytes) =>
+    bytes.length > 50_000 ? deflate64OfZeros(bytes) : deflateRawSync(bytes, { level: 0 });
+  const archive = zip({ "m.json": model, "m.pdiparams": weights }, { method: 9, deflate });
+  const wanted = await bytesOf((await convert({ model, weights })).onnx);
+  assert.ok(wanted.equals(await bytesOf((await convert(archive)).onnx)));
+});
+
+test("old and unusual forms of tar and zip are recognised", async (t) => {
+  const folder = folderWith(t, { ...files, "det_infer/a-hole": "" });
+  const hole = fs.openSync(join(folder, "det_infer/a-hole"), "r+");
+  for (let island = 1; island < 40; island++) fs.writeSync(hole, "x", island << 16);
+  fs.closeSync(hole);
+  for (const flags of ["--format=v7", "--label=disk1", "--sparse", "--sparse --format=pax"]) {
+    execFileSync("tar", [...flags.split(" "), "--sort=name", "-cf", "m.tar", "det_infer"], {
+      cwd: folder,
+    });
+    await assertSameModel(join(folder, "m.tar"), flags);
+  }
+  await assertSameModel(zip(files, { start: Buffer.from("PK\x07\x08") }));
+});
+
+test("an archive of pictures names them", async () => {
+  await assertRefused(convert(zip({ "cat.jpg": "x" })), "missing-program", /among file.cat\.jpg/);
+});
+
 test("an archive that cannot be read says why", async () => {
   const cases = [
     [tar(files).subarray(0, 2000), /cut short inside det_infer\/inference.pdmodel/],
@@ -162,7 +220,7 @@ test("an archive that cannot be read says why", async () => {
     [zip(files).subarray(0, 2000), /cut short/],
     [zip(files, { flags: 1 }), /encrypted/],
     [zip(files, { method: 14 }), /compression method 14/],
-    [zip(files, { size: 10 }), /longer than it says|corrupt/],
+    [zip(files, { size: 10 }), /corrupt/],
     [tar({ a: { type: "S" } }), /sparse/],
   ];
   for (const [archive, pattern] of cases)

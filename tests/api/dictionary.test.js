@@ -2,18 +2,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { convert } from "p2o-wasm";
-import { parse, stringify } from "yaml";
 import { tar } from "./archivers.js";
 import { adder } from "./programs.js";
-import {
-  assertRefused,
-  codesOf,
-  folderWith,
-  lfsPointer,
-  metadataOf,
-  named,
-  randomness,
-} from "./support.js";
+import { assertRefused, codesOf, folderWith, lfsPointer, metadataOf, named } from "./support.js";
 
 const entries = ["　", " ", "0", "no", "~", "'", "#", "字", "😀", "1.0"];
 const lines = entries.join("\n");
@@ -83,25 +74,16 @@ test("a configuration in JSON is not taken for a list of lines", async () => {
   await assertRefused(convert(source, { dictionary: program }), "bad-dictionary", /character_dict/);
 });
 
-test("a long list gives what the YAML parser alone gives", async () => {
-  const { pick, below } = randomness(1);
-  const rare = [
-    ..."-?:#'\" \u3000\u00a0\u200b\u0301😀𠮷a",
-    "字字",
-    "- 字",
-    `字 ${"long ".repeat(30)}end`,
-  ];
-  const entry = (_, i) =>
-    i > 2500 && below(4) === 0 ? pick(rare) : String.fromCodePoint(0x4e00 + i);
-  for (const indentSeq of [true, false]) {
-    const PostProcess = {
-      character_dict: Array.from({ length: 4000 }, entry),
-      other: ["甲", "乙"],
-    };
-    const yaml = stringify({ PostProcess }, { indentSeq });
-    const expected = parse(yaml).PostProcess.character_dict.join("\n");
-    await assertEmbeds(convert(named(files(yaml))), expected, ["dictionary-size"]);
-  }
+test("a list too long to be a dictionary is refused unparsed, and other large configs are passed over", async () => {
+  const list = `PostProcess:\n  character_dict:\n${"  - [unclosed\n".repeat(1e6)}`;
+  const dictionary = new File([list], "inference.yml");
+  await assertRefused(convert(source, { dictionary }), "bad-dictionary", /larger than 1 MiB/);
+  const tokenizer = list.replace("dict:\n", "dict:\n    vocabulary:\n");
+  await assertRefused(
+    convert(source, { dictionary: new File([tokenizer], "a.yml") }),
+    "bad-dictionary",
+    /no list/,
+  );
 });
 
 test("what the caller gives takes precedence over inference.yml", async () => {

@@ -300,3 +300,23 @@ test("a path that leads nowhere, and a folder without a model, say so", async (t
   );
   await assertRefused(convert(folder), "missing-program", /notes\.txt/);
 });
+
+test("a model is found at any depth", async (t) => {
+  await assertSameModel(folderWith(t, within("a/".repeat(30), legacyFiles)));
+});
+
+test("a second model is not taken for the first one's weights", async () => {
+  const source = { model: shapes.legacy, weights: shapes.pir };
+  await assertRefused(convert(source), "several-models", /two models were given/);
+});
+
+test("one method of a model saved with combine_params says so", async () => {
+  const [forward, other] = [adder(2).source, adder(3).source];
+  const weights = new File([forward.weights, other.weights], "net.pdiparams");
+  const model = new File([forward.model], "net.forward.json");
+  await assertRefused(
+    convert({ model, weights }),
+    "weights-mismatch",
+    /one method.*combine_params/s,
+  );
+});

@@ -3,7 +3,7 @@
 
 import paths from "node:path";
 import v8 from "node:v8";
-import { ConversionError, failure, fillIn, internalError, say } from "../errors.js";
+import { advise, ConversionError, failure, fillIn, internalError, say } from "../errors.js";
 import { flagOf } from "../options/schema.js";
 import { planToFiles } from "../output/write.js";
 import { statOrNull } from "../platform/disk.js";
@@ -103,7 +103,7 @@ function abortOnSignals() {
   for (const [signal, exitCode] of Object.entries(EXIT_BY_SIGNAL)) {
     process.once(signal, () => {
       process.exitCode = exitCode;
-      controller.abort(failure("cancelled", `cancelled by ${signal}; nothing was written`));
+      controller.abort(failure("cancelled", say`cancelled by ${signal}; nothing was written`));
     });
   }
   return controller.signal;
@@ -120,7 +120,8 @@ async function reportFailure(error, files = []) {
   for (const one of diagnostics) {
     if (one.option && one.facts) one.message = fillIn(one.facts.message, flagOf(one.option));
   }
-  if (code === "unreadable-file") diagnostics[0].advice ??= missingFileAdvice(files);
+  const advice = code === "unreadable-file" && !diagnostics[0].advice && missingFileAdvice(files);
+  if (advice) advise(diagnostics[0], advice);
   process.exitCode ??= isUsage ? EXIT_USAGE : EXIT_FAILURE;
   await tellVerification(report);
   tell(diagnosticLines(diagnostics));

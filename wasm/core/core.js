@@ -35,7 +35,7 @@ import { OPTIONS } from "../options/schema.js";
 export const MODEL_FILE = 0;
 export const DATA_FILE = 1;
 
-const SNIFF_SIZE = 4096;
+export const SNIFF_SIZE = 4096;
 const STAGES = /** @type {const} */ (["reading", "converting", "optimizing", "writing"]);
 const ROLE = { program: 0, weights: 1, neighbour: 2 };
 

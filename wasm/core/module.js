@@ -1,6 +1,6 @@
 // Compiles the WebAssembly module, once for each place that it comes from.
 
-import { failure, reasonOf } from "../errors.js";
+import { failure, reasonOf, say } from "../errors.js";
 
 /** @import { WasmSource } from "../types.js" */
 
@@ -33,8 +33,8 @@ export async function loadModule(source, compileAddress) {
     if (isAddress) byAddress.delete(key);
     throw failure(
       "wasm-unavailable",
-      `cannot load the WebAssembly module${isAddress ? ` from ${key}` : ""}: ${reasonOf(error)}`,
-      "The `wasm` option takes the URL or the bytes of p2o.wasm, or the compiled module.",
+      say`cannot load the WebAssembly module ${isAddress ? key : "p2o.wasm"}: ${reasonOf(error)}`,
+      say`The option wasm takes the URL or the bytes of p2o.wasm, or the compiled module.`,
     );
   }
 }

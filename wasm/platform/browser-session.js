@@ -1,5 +1,6 @@
 // A browser's side of a session. It runs in a worker, where Blobs can be read synchronously.
 
+import { failure, say } from "../errors.js";
 import { BlobBuilder, convertToBlobs, loadBlob, openData } from "../output/blobs.js";
 import { Session } from "../session.js";
 import { unreadable } from "../sources/files.js";
@@ -96,7 +97,7 @@ function pagedBlobs(reader) {
           wanted >= PAGE_SIZE
             ? load(offset + done, wanted)
             : pageAt(offset + done - inPage).subarray(inPage, inPage + wanted);
-        if (bytes.length === 0) throw unreadable(path, "it has become shorter");
+        if (bytes.length === 0) throw failure("unreadable-file", say`${path} ends too early`);
         target.set(bytes, done);
         done += bytes.length;
       }
@@ -105,20 +106,19 @@ function pagedBlobs(reader) {
   };
 }
 
-/** @type {Platform["gunzip"]} */
+/**
+ * A browser's own decompressor refuses several members, and the zeros with which macOS pads them.
+ * @type {Platform["gunzip"]}
+ */
 async function* gunzip(chunks) {
-  const iterator = chunks[Symbol.asyncIterator]();
-  const compressed = new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await iterator.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-  });
-  const reader = compressed.pipeThrough(new DecompressionStream("gzip")).getReader();
-  try {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
-  } finally {
-    reader.cancel().catch(() => {}); // It rejects with the error that is already on its way.
+  const { Inflate } = await import("../../dist/inflate.js");
+  let inflater = new Inflate();
+  for await (const chunk of chunks) {
+    if (inflater.ended && chunk[0] === 0) continue;
+    if (inflater.ended) inflater = new Inflate();
+    inflater.onEnd = () => {}; // It would join the chunks.
+    if (!inflater.push(chunk)) throw new Error(inflater.msg);
+    yield* inflater.chunks.splice(0);
   }
+  if (!inflater.ended) throw new Error("cut short");
 }

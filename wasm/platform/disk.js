@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import paths from "node:path";
 import { fileURLToPath } from "node:url";
-import { ConversionError, failure, reasonOf } from "../errors.js";
+import { ConversionError, failure, reasonOf, say } from "../errors.js";
 import { openData } from "../output/blobs.js";
 import { InputFile, MAX_FILES, memoryStorage, tooManyFiles, unreadable } from "../sources/files.js";
 
@@ -13,7 +13,6 @@ import { InputFile, MAX_FILES, memoryStorage, tooManyFiles, unreadable } from ".
 /** @import { Platform } from "../session.js" */
 
 const MAX_OPEN_FILES = 32;
-const MAX_FOLDER_DEPTH = 16;
 const SKIPPED_FOLDERS = /^(\..*|node_modules|__MACOSX|__pycache__)$/;
 
 /** How much of what archives expand to stays in memory. The rest goes to a temporary file. */
@@ -71,8 +70,8 @@ export class DiskFile {
   #changed() {
     return failure(
       "input-changed",
-      `${this.location} was changed or removed during the conversion`,
-      "Convert again once it is complete.",
+      say`${this.location} was changed or removed during the conversion`,
+      say`Convert again once it is complete.`,
     );
   }
 }
@@ -92,18 +91,19 @@ export class NodePlatform {
     if (typeof item !== "string" && !(item instanceof URL)) return [await openData(item)];
     let location = String(item);
     if (/^https?:\/\//.test(location)) {
-      throw failure("invalid-source", `${location} is not a file`, "Download it first.");
+      throw failure("invalid-source", say`${location} is not a file`, say`Download it first.`);
     }
     let stats;
     try {
       location = toPath(item);
       stats = fs.statSync(location, { bigint: true });
       const name = paths.basename(paths.resolve(location));
-      if (stats.isDirectory()) return this.#walk(location, name && `${name}/`, MAX_FOLDER_DEPTH);
+      if (stats.isDirectory()) return this.#walk(location, name && `${name}/`, true);
     } catch (error) {
       throw error instanceof ConversionError ? error : unreadable(location, error);
     }
-    if (!stats.isFile()) throw unreadable(location, "it is neither a file nor a folder");
+    if (!stats.isFile())
+      throw failure("unreadable-file", say`${location} is neither a file nor a folder`);
     const file = this.#add(paths.basename(location), location, stats);
     file.given = true;
     return [file];
@@ -113,9 +113,9 @@ export class NodePlatform {
   beside({ storage, name }) {
     if (!(storage instanceof DiskFile)) return [];
     // Only 1.x models keep a file per weight, whose names may lead into folders.
-    const depth = name.startsWith("__model__") ? MAX_FOLDER_DEPTH : 0;
+    const descends = name.startsWith("__model__");
     try {
-      const files = this.#walk(paths.dirname(storage.location), "", depth);
+      const files = this.#walk(paths.dirname(storage.location), "", descends);
       for (const file of files) file.nearby = true;
       return files;
     } catch {
@@ -214,17 +214,17 @@ export class NodePlatform {
    * Links to files are followed, as a Hugging Face cache needs; links to folders are not.
    * @param {string} folder
    * @param {string} prefix
-   * @param {number} depth
+   * @param {boolean} descends
    * @param {InputFile[]} files
    */
-  #walk(folder, prefix, depth, files = []) {
+  #walk(folder, prefix, descends, files = []) {
     for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
       const location = paths.join(folder, entry.name);
       if (!entry.isDirectory()) {
         const stats = statOrNull(location);
         if (stats?.isFile()) files.push(this.#add(prefix + entry.name, location, stats));
-      } else if (depth > 0 && !SKIPPED_FOLDERS.test(entry.name) && canList(location)) {
-        this.#walk(location, `${prefix}${entry.name}/`, depth - 1, files);
+      } else if (descends && !SKIPPED_FOLDERS.test(entry.name) && canList(location)) {
+        this.#walk(location, `${prefix}${entry.name}/`, descends, files);
       }
       if (files.length > MAX_FILES) throw tooManyFiles(folder);
     }
@@ -245,8 +245,8 @@ export class NodePlatform {
         this.#spill.size += chunk.length;
       }
     } catch (error) {
-      const message = `cannot expand the archive in ${folder}: ${reasonOf(error)}`;
-      throw failure("write-failed", message, "Extract it yourself, or set TMPDIR.");
+      const message = say`cannot expand the archive in ${folder}: ${reasonOf(error)}`;
+      throw failure("write-failed", message, say`Extract it yourself, or set TMPDIR.`);
     }
   }
 }

@@ -1,6 +1,6 @@
 // The OCR dictionary, which runtimes read from the metadata key `character`, an entry per line.
 
-import { ConversionError, diagnostic, failure } from "../errors.js";
+import { ConversionError, diagnostic, failure, say } from "../errors.js";
 
 /** @import { InputFile } from "./files.js" */
 /** @import { Session } from "../session.js" */
@@ -8,8 +8,8 @@ import { ConversionError, diagnostic, failure } from "../errors.js";
 
 const MAX_FILE_SIZE = 16 << 20;
 
-/** Noncharacters, which Unicode sets aside for a program's own use. */
-const RUN_MARK = "\ufdd0\ufdd1";
+/** The parser spends 3 kB on each item of a list. The longest real one, for Chinese, takes 150 kB. */
+const MAX_YAML_SIZE = 1 << 20;
 
 export class Dictionary {
   /**
@@ -17,9 +17,9 @@ export class Dictionary {
    * @param {string[]} entries
    */
   constructor(name, entries) {
-    if (entries.every((entry) => entry === "")) throw unusable(name, "it has no entries");
+    if (entries.every((entry) => entry === "")) throw unusable(name, say`it has no entries`);
     const broken = entries.findIndex((entry) => /[\n\r\0]/.test(entry));
-    if (broken >= 0) throw unusable(name, `entry ${broken + 1} holds a line break or a NUL`);
+    if (broken >= 0) throw unusable(name, say`entry ${broken + 1} holds a line break or a NUL`);
     this.name = name;
     this.size = entries.length;
     this.text = entries.join("\n");
@@ -42,8 +42,8 @@ export class Dictionary {
       diagnostic(
         "warning",
         "dictionary-size",
-        `the dictionary ${this.name} has ${this.size} entries, but the model has ${classes} classes`,
-        "There are usually two classes more than entries. Give the model's own dictionary.",
+        say`the dictionary ${this.name} has ${this.size} entries, but the model has ${classes} classes`,
+        say`There are usually two classes more than entries. Give the model's own dictionary.`,
       ),
     ];
   }
@@ -66,7 +66,7 @@ export async function findDictionary(session, configuration) {
     // Nobody asked for this dictionary, so the model converts without it.
     if (!(error instanceof ConversionError)) throw error;
     const { message } = error.diagnostics[0];
-    const advice = "It was left out. To embed one, use --dictionary (the `dictionary` option).";
+    const advice = say`It was left out. To embed one, use --dictionary.`;
     session.diagnostics.push(diagnostic("warning", "bad-dictionary", message, advice));
     return null;
   }
@@ -78,21 +78,21 @@ export async function findDictionary(session, configuration) {
  */
 async function readGiven(session, files) {
   const [file] = files;
-  if (files.length !== 1) throw failure("bad-dictionary", "the dictionary is a folder, not a file");
+  if (files.length !== 1)
+    throw failure("bad-dictionary", say`the dictionary is a folder, not a file`);
   const text = textOf(session, file);
   // Hugging Face has the same settings as config.json, and JSON is YAML too.
   if (/\.(ya?ml|json)$/i.test(file.name) || /^PostProcess:|"PostProcess"\s*:/m.test(text)) {
     const dictionary = await readConfiguration(file, text);
-    if (!dictionary) throw unusable(file.path, "it has no list at PostProcess.character_dict");
+    if (!dictionary) throw unusable(file.path, say`it has no list at PostProcess.character_dict`);
     return dictionary;
   }
   const lines = text.split(/\r*\n|\r/);
   if (lines.at(-1) === "") lines.pop();
   const stray = lines.findIndex((line) => /^$|^[ \t]{2,}$|\S[ \t]+$/.test(line));
   if (stray >= 0) {
-    const message = `line ${stray + 1} of ${file.path} is blank or ends in a space, and is kept as it is`;
-    const advice =
-      "Each line is a class. Remove the whitespace unless the model was trained with it.";
+    const message = say`line ${stray + 1} of ${file.path} is blank or ends in a space, and is kept as it is`;
+    const advice = say`Each line is a class. Remove the whitespace unless the model was trained with it.`;
     session.diagnostics.push(diagnostic("warning", "dictionary-spaces", message, advice));
   }
   return new Dictionary(file.path, lines);
@@ -103,7 +103,11 @@ async function readGiven(session, files) {
  * @param {string} text
  */
 async function readConfiguration(file, text) {
-  if (!/\bcharacter_dict["']?\s*:/.test(text)) return null;
+  // A formula recogniser keeps its tokenizer, which is large and no list, under the same key.
+  if (!/\bcharacter_dict["']?\s*:\s*(#.*\s+)?[-[&*!#]/.test(text)) return null;
+  if (text.length > MAX_YAML_SIZE) {
+    throw unusable(file.path, say`it is larger than ${MAX_YAML_SIZE >> 20} MiB`);
+  }
   const { parse } = await import("../../dist/yaml.js");
   let entries;
   try {
@@ -113,36 +117,15 @@ async function readConfiguration(file, text) {
       logLevel: "error",
       uniqueKeys: false,
     });
-    entries = parse(foldRuns(text.replace(/\r\n?/g, "\n")), settings)?.PostProcess?.character_dict;
+    entries = parse(text.replace(/\r\n?/g, "\n"), settings)?.PostProcess?.character_dict;
   } catch (error) {
     const cause = String(/** @type {Error} */ (error).message).split(/:?\n/)[0];
-    throw unusable(file.path, `it is not valid YAML (${cause})`);
+    throw unusable(file.path, say`it is not valid YAML (${cause})`);
   }
-  // A formula recogniser keeps its tokenizer under the same key.
   if (!Array.isArray(entries)) return null;
-  entries = entries.flatMap(unfoldRun);
   const odd = entries.findIndex((entry) => typeof entry !== "string");
-  if (odd >= 0) throw unusable(file.path, `entry ${odd + 1} is not text; it may need quotes`);
+  if (odd >= 0) throw unusable(file.path, say`entry ${odd + 1} is not text; it may need quotes`);
   return new Dictionary(file.path, entries);
-}
-
-/**
- * The parser spends 3 kB on each item of a list, and a Chinese dictionary has 18,000. Items that
- * are one character beyond ASCII hold no syntax, so a run of them passes through it as one item.
- * The last of a run stays apart, since the next line may continue it.
- * @param {string} text
- */
-function foldRuns(text) {
-  return text.replace(
-    /^( *- )(?:[^\p{ASCII}\p{C}\p{Z}]\n\1){1,1000}/gmu,
-    (run, dash) => `${dash}${RUN_MARK}${run.replace(/[ \n-]/g, "")}\n${dash}`,
-  );
-}
-
-/** @param {string} entry Not yet checked to be one. */
-function unfoldRun(entry) {
-  const isRun = typeof entry === "string" && entry.startsWith(RUN_MARK);
-  return isRun ? [...entry.slice(RUN_MARK.length)] : [entry];
 }
 
 /**
@@ -152,18 +135,18 @@ function unfoldRun(entry) {
  */
 function textOf(session, file) {
   const kind = session.core.sniff(file);
-  if (kind === "empty") throw unusable(file.path, "it is empty");
-  if (kind === "git-lfs-pointer") throw unusable(file.path, "it is a Git LFS pointer");
+  if (kind === "empty") throw unusable(file.path, say`it is empty`);
+  if (kind === "git-lfs-pointer") throw unusable(file.path, say`it is a Git LFS pointer`);
   const text = decode(file);
   // The core takes any tag for a web page, but a table model's dictionary is a list of tags.
-  if (/^\s*<!doctype html/i.test(text)) throw unusable(file.path, "it is a web page");
+  if (/^\s*<!doctype html/i.test(text)) throw unusable(file.path, say`it is a web page`);
   return text;
 }
 
 /** @param {InputFile} file */
 function decode(file) {
   if (file.size > MAX_FILE_SIZE) {
-    throw unusable(file.path, `it is larger than ${MAX_FILE_SIZE >> 20} MiB`);
+    throw unusable(file.path, say`it is larger than ${MAX_FILE_SIZE >> 20} MiB`);
   }
   const bytes = file.bytes();
   const mark = (bytes[0] << 8) | bytes[1];
@@ -171,14 +154,14 @@ function decode(file) {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw unusable(file.path, "it is not UTF-8 text; save it as UTF-8");
+    throw unusable(file.path, say`it is not UTF-8 text; save it as UTF-8`);
   }
 }
 
 /**
  * @param {string} name
- * @param {string} cause
+ * @param {import("../errors.js").Phrase} cause
  */
 function unusable(name, cause) {
-  return failure("bad-dictionary", `cannot take a dictionary from ${name}: ${cause}`);
+  return failure("bad-dictionary", say`cannot take a dictionary from ${name}: ${cause}`);
 }

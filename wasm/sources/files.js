@@ -1,6 +1,6 @@
 // Input files: named ranges of bytes that can be read synchronously, wherever they are kept.
 
-import { failure, reasonOf } from "../errors.js";
+import { failure, reasonOf, say } from "../errors.js";
 
 /**
  * @typedef {object} Storage
@@ -18,6 +18,8 @@ export class InputFile {
   given = false;
   /** Whether it is no part of the source, but lies beside a program that is. */
   nearby = false;
+  /** @type {unknown} Why it could not be read or unpacked, which matters only if it is needed. */
+  fault;
 
   /**
    * @param {string} path Its place in the source, with `/` between folders. Never opened.
@@ -35,13 +37,16 @@ export class InputFile {
     this.size = size;
   }
 
+  /** Makes all of it readable, which takes work for a member of an archive. */
+  async load() {}
+
   /**
    * @param {Uint8Array} target
    * @param {number} offset
    */
   read(target, offset) {
     if (offset + target.length > this.size) {
-      throw failure("unreadable-file", `${this.path} ends too early`, "Download it again.");
+      throw failure("unreadable-file", say`${this.path} ends too early`, say`Download it again.`);
     }
     if (target.length > 0) this.storage.read(target, this.start + offset);
   }
@@ -77,15 +82,18 @@ export function cleanPath(path) {
  * @param {unknown} error
  */
 export function unreadable(name, error) {
-  return failure("unreadable-file", `cannot read ${name}: ${reasonOf(error).replace(/\.$/, "")}`);
+  return failure(
+    "unreadable-file",
+    say`cannot read ${name}: ${reasonOf(error).replace(/\.$/, "")}`,
+  );
 }
 
 /** @param {string} name */
 export function tooManyFiles(name) {
   return failure(
     "limit-exceeded",
-    `${name} holds more than ${MAX_FILES} files`,
-    "Give only the model's own files.",
+    say`${name} holds more than ${MAX_FILES} files`,
+    say`Give only the model's own files.`,
   );
 }
 

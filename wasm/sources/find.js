@@ -1,6 +1,6 @@
 // Finds the models among a heap of files. Content says what a file is; names only pair them up.
 
-import { diagnostic, failure } from "../errors.js";
+import { diagnostic, failure, say } from "../errors.js";
 
 /** @import { ModelFiles } from "../core/core.js" */
 /** @import { InputFile } from "./files.js" */
@@ -29,6 +29,16 @@ const MISTAKES = [
 /** @param {InputFile} file */
 export function isProgram(file) {
   return file.kind === "legacy-program" || file.kind === "pir-program";
+}
+
+/**
+ * What a file that cannot be read seems to be, so that it is missed if it is needed.
+ * @param {InputFile} file
+ */
+export function kindByName({ name }) {
+  if (/^(model|inference)\.json$/i.test(name)) return "pir-program";
+  if (/\.pdmodel$|^__model__$/i.test(name)) return "legacy-program";
+  return WEIGHTS_NAME.test(name) ? "weights" : "unknown";
 }
 
 /**
@@ -176,10 +186,10 @@ export function choosePair(pairs, wanted) {
   }
   if (matches.length === 1) return matches[0];
   const list = (matches.length > 0 ? matches : pairs).map(({ program }) => program.path).join(", ");
-  const advice = "Choose one with --model NAME (the `model` option).";
+  const advice = say`Choose one with --model.`;
   throw matches.length > 0
-    ? failure("several-models", `there are ${matches.length} models: ${list}`, advice)
-    : failure("unknown-model", `no model is named ${wanted}; there is ${list}`, advice);
+    ? failure("several-models", say`there are ${matches.length} models: ${list}`, advice)
+    : failure("unknown-model", say`no model is named ${wanted}; there is ${list}`, advice);
 }
 
 /**
@@ -188,6 +198,8 @@ export function choosePair(pairs, wanted) {
  * @returns {Pair}
  */
 export function mistakenProgram(files) {
+  const fault = files.find((file) => file.fault)?.fault;
+  if (fault) throw fault;
   const others = files.filter((file) => file.kind !== "weights");
   const weights = files.find((file) => file.kind === "weights");
   const program =
@@ -196,17 +208,19 @@ export function mistakenProgram(files) {
     others.find((file) => file.given && (!weights || !DOCUMENT_NAME.test(file.name)));
   if (program) return { program, weights: null, guessed: false };
 
-  const advice = "Give the program too: a .pdmodel, a .json or a __model__ file.";
+  const advice = say`Give the program too: a .pdmodel, a .json or a __model__ file.`;
   if (weights) {
-    const message = `${weights.path} is a weights file, and its program is missing`;
+    const message = say`${weights.path} is a weights file, and its program is missing`;
     throw failure("missing-program", message, advice);
   }
-  const seen = files.slice(0, 5).map((file) => file.path);
-  const where = seen.length > 0 ? `among ${seen.join(", ")}` : "because there are no files";
+  const seen = `${files
+    .slice(0, 5)
+    .map((file) => file.path)
+    .join(", ")}${files[5] ? ", ..." : ""}`;
   throw failure(
     "missing-program",
-    `no Paddle model was found ${where}${files.length > seen.length ? " and others" : ""}`,
-    "An inference model is a .pdmodel, a .json or a __model__ file, with its weights.",
+    seen ? say`no Paddle model was found among ${seen}` : say`no Paddle model was found`,
+    say`An inference model is a .pdmodel, a .json or a __model__ file, with its weights.`,
   );
 }
 
@@ -239,9 +253,9 @@ export function modelFiles({ program, weights }, files, folder = program.folder)
  */
 export function pairingNotices({ program, weights, guessed }) {
   if (!guessed || !weights) return [];
-  const message = `there is no ${wantedWeights(program)}, so the weights are taken from ${weights.path}`;
+  const message = say`there is no ${wantedWeights(program)}, so the weights are taken from ${weights.path}`;
   const severity = weights.nearby ? "warning" : "notice";
-  return [diagnostic(severity, "weights-guessed", message, "If that is wrong, name the file.")];
+  return [diagnostic(severity, "weights-guessed", message, say`If that is wrong, name the file.`)];
 }
 
 /**
@@ -252,8 +266,8 @@ export function weightsHint({ program, neighbours }) {
   const near = [...neighbours.values()].filter(mayBeWeights).map(({ name }) => name);
   const combined = near.filter((name) => WEIGHTS_NAME.test(name));
   const hasFilePerWeight = near.length > combined.length && program.name.startsWith("__model__");
-  if (hasFilePerWeight) return "";
-  const usual = `The weights file is usually named ${wantedWeights(program)}.`;
+  if (hasFilePerWeight) return null;
+  const usual = say`The weights file is usually named ${wantedWeights(program)}.`;
   if (combined.length === 0) return usual;
-  return `${usual} If it is ${combined.slice(0, 5).join(" or ")}, give it with the program.`;
+  return say`${usual} If it is ${combined.slice(0, 5).join(" or ")}, give it with the program.`;
 }

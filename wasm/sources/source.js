@@ -1,10 +1,11 @@
 // Opens a source: its files, the archives among them, and the files beside a lone program.
 
-import { failure } from "../errors.js";
+import { failure, say } from "../errors.js";
 import {
   choosePair,
   isCompanion,
   isProgram,
+  kindByName,
   mayBeWeights,
   mistakenProgram,
   modelFiles,
@@ -38,10 +39,26 @@ export async function findModel(session, source, wanted) {
   );
   const usual = configurations.find(({ name }) => name === "inference.yml");
   const isAmbiguous = configurations.length > 1 && /\(\d+\)/.test(pair.program.name);
+  const model = weightFiles
+    ? modelFiles(pair, weightFiles, commonFolder(weightFiles))
+    : modelFiles(pair, files);
+  const filePerWeight = [...model.neighbours.values()].filter(
+    (f) => f.kind === "weights" && !f.fault,
+  );
+  for (const file of [model.program, model.weights, ...filePerWeight]) await file?.load();
+  for (const file of files.filter((f) => f.folder === folder && /\.ya?ml$/i.test(f.name))) {
+    // A model converts without its config, so the fault waits until that is read.
+    await file.load().catch((error) => {
+      file.storage = {
+        size: file.size,
+        read() {
+          throw error;
+        },
+      };
+    });
+  }
   return {
-    model: weightFiles
-      ? modelFiles(pair, weightFiles, commonFolder(weightFiles))
-      : modelFiles(pair, files),
+    model,
     configuration: isAmbiguous ? undefined : (usual ?? configurations.at(0)),
     name: outputName(pair.program, pairs.length > 1),
   };
@@ -59,9 +76,15 @@ export async function findPairs(session, source) {
   if (misplaced) {
     throw failure(
       "swapped-arguments",
-      `the arguments are swapped: ${misplaced.name} is the program, and ${files[0].name} is not`,
-      "Give the program first and the weights second.",
+      say`the arguments are swapped: ${misplaced.name} is the program, and ${files[0].name} is not`,
+      say`Give the program first and the weights second.`,
     );
+  }
+
+  const second = weightFiles?.find(isProgram);
+  if (second && programs.some(({ given }) => !given)) {
+    const message = say`two models were given, ${programs[0].path} and ${second.path}`;
+    throw failure("several-models", message, say`The second file name is for the weights.`);
   }
 
   const lone = programs.length === 1 && programs[0].given ? programs[0] : null;
@@ -97,7 +120,8 @@ function filesNear(session, program, files) {
  * @returns {InputFile | null} Null if they are a file per weight.
  */
 function onlyWeightsFile(files) {
-  if (files.length === 0) throw failure("missing-weights", "the weights that were given are empty");
+  if (files.length === 0)
+    throw failure("missing-weights", say`the weights that were given are empty`);
   const real = files.filter(({ kind }) => kind === "weights");
   const candidates = real.length > 0 ? real : files;
   return candidates.length === 1 ? candidates[0] : null;
@@ -122,7 +146,7 @@ function sniff(session, files) {
     } catch (error) {
       // A stray file that cannot be read matters only if the core asks for it.
       if (file.given) throw error;
-      file.kind = "unknown";
+      Object.assign(file, { kind: kindByName(file), fault: error });
     }
   }
 }
@@ -147,12 +171,12 @@ async function gather(session, items) {
     const archives = files.filter(isWanted);
     if (archives.length === 0) return files;
     if (depth === MAX_ARCHIVE_DEPTH) {
-      const message = `${archives[0].path} is nested in more than ${depth - 1} other archives`;
-      throw failure("limit-exceeded", message, "Extract the model first.");
+      const message = say`${archives[0].path} is nested in more than ${depth - 1} other archives`;
+      throw failure("limit-exceeded", message, say`Extract the model first.`);
     }
-    const { unpack } = await import("./archives/unpack.js");
+    const { membersOf } = await import("./archives/unpack.js");
     const unpacked = [files.filter((file) => !isWanted(file))];
-    for (const archive of archives) unpacked.push(await unpack(archive, session, depth));
+    for (const archive of archives) unpacked.push(await membersOf(archive, session, depth));
     files = unpacked.flat();
   }
 }

@@ -183,13 +183,29 @@ static FileKind sniff_text(Bytes text)
     return is_path(text) ? FILE_SYMLINK_TEXT : FILE_UNKNOWN;
 }
 
+/* A v7 header and GNU's volume label have no magic. The sum counts its own digits as spaces. */
+static bool has_tar_checksum(Bytes bytes)
+{
+    unsigned sum = 0;
+    unsigned stated = 0;
+    for (size_t i = 0; bytes.n >= 512 && i < 512; i++) {
+        bool is_field = i >= 148 && i < 156;
+        sum += is_field ? ' ' : bytes.v[i];
+        if (is_field && bytes.v[i] >= '0' && bytes.v[i] <= '7')
+            stated = stated * 8 + (bytes.v[i] - '0');
+        else if (is_field && bytes.v[i] && bytes.v[i] != ' ')
+            return false;
+    }
+    return sum && sum == stated;
+}
+
 static FileKind sniff(Bytes head)
 {
     if (!head.n)
         return FILE_EMPTY;
     if (begins(head, "\x1F\x8B"))
         return FILE_GZIP;
-    if (begins(head, "PK\x03\x04") || begins(head, "PK\x05\x06"))
+    if (begins(head, "PK\x03\x04") || begins(head, "PK\x05\x06") || begins(head, "PK\x07\x08"))
         return FILE_ZIP;
     static const char *const archives[] = {"\3757zXZ", "BZh", "(\xB5/\xFD", "7z\xBC\xAF",
                                            "Rar!\x1A"};
@@ -198,7 +214,7 @@ static FileKind sniff(Bytes head)
             return FILE_OTHER_ARCHIVE;
     if (is_weights(head))
         return FILE_WEIGHTS;
-    if (begins(after(head, 257), "ustar"))
+    if (begins(after(head, 257), "ustar") || has_tar_checksum(head))
         return FILE_TAR;
     if (is_legacy_program(head))
         return FILE_LEGACY_PROGRAM;

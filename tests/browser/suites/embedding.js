@@ -29,9 +29,14 @@ const application = (from, options) =>
   `${converting(from, options)} globalThis.converted = converted;`;
 
 /** A project that has the package's published files in its node_modules. */
-function project(t, files) {
-  const folder = folderWith(t, files);
-  for (const path of ["package.json", "wasm", "dist/p2o.wasm", "dist/yaml.js"]) {
+function project(t, own) {
+  const folder = folderWith(t, own);
+  const { files } = JSON.parse(fs.readFileSync(join(root, "package.json")));
+  for (const path of [
+    "package.json",
+    "wasm",
+    ...files.filter((path) => path.startsWith("dist/")),
+  ]) {
     fs.cpSync(join(root, path), join(folder, "node_modules/p2o-wasm", path), { recursive: true });
   }
   return folder;

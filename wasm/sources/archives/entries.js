@@ -1,51 +1,58 @@
 // What the tar and zip readers share.
 
-import { failure } from "../../errors.js";
-
-/** @import { InputFile } from "../files.js" */
+import { failure, say } from "../../errors.js";
 
 /**
+ * @import { Phrase } from "../../errors.js"
+ * @import { Session } from "../../session.js"
+ * @import { InputFile } from "../files.js"
+ *
  * @typedef {object} Entry A file in an archive, or a link to one.
  * @property {string} name As stored, so not to be trusted.
- * @property {number} offset Where its stored bytes start in the archive.
- * @property {number} storedSize
  * @property {number} size
- * @property {boolean} [deflated]
- * @property {number} [crc]
+ * @property {() => Uint8Array} head Its first bytes, unverified. Throws if it cannot be read.
+ * @property {() => Promise<InputFile>} load All of it, verified if the format allows.
+ * @property {Promise<InputFile>} [loaded]
  * @property {string} [linkTarget] Relative to the archive's root.
  */
 
-/**
- * @param {InputFile} archive
- * @param {string} cause
- */
+/** Weights hardly compress, so real models stay far below this allowance. */
+const FREE_EXPANSION = 256 << 20;
+const MAX_EXPANSION_RATIO = 50;
+
+/** @type {(archive: InputFile, cause: Phrase) => Error} */
 export function damaged(archive, cause) {
-  const message = `the archive ${archive.path} is damaged: ${cause}`;
-  return failure("bad-archive", message, "Download it again, or extract it and give the folder.");
+  const advice = say`Download it again, or extract it and give the folder.`;
+  return failure("bad-archive", say`the archive ${archive.path} is damaged: ${cause}`, advice);
 }
 
-/**
- * @param {InputFile} archive
- * @param {string} feature
- */
+/** @type {(archive: InputFile, feature: Phrase) => Error} */
 export function unsupported(archive, feature) {
-  const message = `the archive ${archive.path} ${feature}, which is not supported`;
-  return failure("bad-archive", message, "Extract it first, and give the folder.");
+  const message = say`the archive ${archive.path} ${feature}, which is not supported`;
+  return failure("bad-archive", message, say`Extract it first, and give the folder.`);
 }
+
+/** @type {(archive: InputFile, session: Session, size: number) => void} */
+export function chargeExpansion(archive, { unpacked }, size) {
+  unpacked.bytes += size;
+  if (unpacked.bytes <= FREE_EXPANSION + unpacked.packedBytes * MAX_EXPANSION_RATIO) return;
+  unpacked.bytes -= size;
+  throw failure(
+    "limit-exceeded",
+    say`the archive ${archive.path} expands to more than ${MAX_EXPANSION_RATIO} times its size`,
+    say`If you trust it, extract it first, and give the folder.`,
+  );
+}
+
+const UTF8 = new TextDecoder();
 
 /**
  * Archives made on Chinese Windows name their files in GBK.
  * @param {Uint8Array} bytes
  */
 export function decodeName(bytes) {
-  for (const encoding of ["utf-8", "gbk"]) {
-    try {
-      return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    } catch {
-      // Try the next.
-    }
-  }
-  return new TextDecoder().decode(bytes);
+  const name = UTF8.decode(bytes);
+  return name.includes("\ufffd") ? new TextDecoder("gbk").decode(bytes) : name;
 }
 
 /**

@@ -1,5 +1,7 @@
-// Lists a tar archive: POSIX ustar and pax, and GNU's long names and large sizes.
+// Lists a tar archive: v7, POSIX ustar and pax, and GNU's long names and large sizes.
 
+import { SNIFF_SIZE } from "../../core/core.js";
+import { say } from "../../errors.js";
 import { damaged, decodeName, resolveLink, unsupported } from "./entries.js";
 
 /** @import { InputFile } from "../files.js" */
@@ -16,39 +18,47 @@ export function* tarEntries(archive) {
   /** @type {Map<string, string>} What earlier headers said about the next entry. */
   let extended = new Map();
   for (let position = 0; position < archive.size; ) {
-    if (position + BLOCK > archive.size) throw damaged(archive, "it is cut short");
+    if (position + BLOCK > archive.size) throw damaged(archive, say`it is cut short`);
     const header = archive.bytes(position, BLOCK);
     if (header.every((byte) => byte === 0)) return;
     if (!hasValidChecksum(header))
-      throw damaged(archive, `the header at byte ${position} is wrong`);
+      throw damaged(archive, say`the header at byte ${position} is wrong`);
 
     const type = String.fromCharCode(header[156] || 0x30);
     const isExtension = "xgLK".includes(type);
-    const name = extended.get("path") ?? nameOf(header);
+    const name = extended.get("GNU.sparse.name") ?? extended.get("path") ?? nameOf(header);
     const paxSize = isExtension ? undefined : extended.get("size");
     const stated = paxSize === undefined ? numberOf(header.subarray(124, 136)) : Number(paxSize);
     const size = "123456".includes(type) ? 0 : stated;
-    const offset = position + BLOCK;
+    let offset = position + BLOCK;
+    // The map of a GNU sparse file may go on for several blocks.
+    for (let more = type === "S" && header[482]; more; offset += BLOCK) {
+      more = archive.bytes(offset, BLOCK)[504];
+    }
     if (!Number.isSafeInteger(size) || size < 0)
-      throw damaged(archive, `${name} has no valid size`);
-    if (offset + size > archive.size) throw damaged(archive, `it is cut short inside ${name}`);
+      throw damaged(archive, say`${name} has no valid size`);
+    if (offset + size > archive.size) throw damaged(archive, say`it is cut short inside ${name}`);
     position = offset + Math.ceil(size / BLOCK) * BLOCK;
 
     if (isExtension) {
-      if (size > MAX_EXTENSION_SIZE) throw damaged(archive, "an extended header is too long");
+      if (size > MAX_EXTENSION_SIZE) throw damaged(archive, say`an extended header is too long`);
       const content = archive.bytes(offset, size);
       if (type === "x") readPaxRecords(archive, content, extended);
       if (type === "L") extended.set("path", textOf(content));
       if (type === "K") extended.set("linkpath", textOf(content));
       continue;
     }
-    if (type === "S" || [...extended.keys()].some((key) => key.startsWith("GNU.sparse."))) {
-      throw unsupported(archive, "holds a sparse file");
-    }
-    const entry = { name, offset, storedSize: size, size };
+    const isSparse =
+      type === "S" || extended.has("GNU.sparse.size") || extended.has("GNU.sparse.major");
+    const content = () => {
+      if (isSparse) throw unsupported(archive, say`holds ${name} as a sparse file`);
+      return archive.range(name, offset, size);
+    };
+    const head = () => content().bytes(0, Math.min(size, SNIFF_SIZE));
+    const entry = { name, size: size || Number(isSparse), head, load: async () => content() };
     const target = extended.get("linkpath") ?? textOf(header.subarray(157, 257));
     const linkTarget = type === "2" ? resolveLink(name, target) : target;
-    if ("07".includes(type) && !/[/\\]$/.test(name)) yield entry;
+    if ("07S".includes(type) && !/[/\\]$/.test(name)) yield entry;
     if ("12".includes(type) && linkTarget) yield { ...entry, linkTarget };
     extended = new Map();
   }
@@ -77,11 +87,8 @@ function numberOf(field) {
 
 /** @param {Uint8Array} header */
 function hasValidChecksum(header) {
-  const blanked = header.slice().fill(0x20, 148, 156);
-  const stated = numberOf(header.subarray(148, 156));
-  // Some old programs summed signed bytes.
-  const readings = [[...blanked], [...new Int8Array(blanked.buffer)]];
-  return readings.some((bytes) => bytes.reduce((sum, byte) => sum + byte) === stated);
+  const blanked = Array.from(header).fill(0x20, 148, 156);
+  return blanked.reduce((sum, byte) => sum + byte, 0) === numberOf(header.subarray(148, 156));
 }
 
 /**
@@ -96,11 +103,11 @@ function readPaxRecords(archive, content, values) {
     const equals = content.indexOf(0x3d, start);
     const end = start + Number(decodeName(content.subarray(start, space)));
     if (!(start < space && space < equals && equals < end && content[end - 1] === 0x0a)) {
-      throw damaged(archive, "an extended header is malformed");
+      throw damaged(archive, say`an extended header is malformed`);
     }
     const key = decodeName(content.subarray(space + 1, equals));
     const value = decodeName(content.subarray(equals + 1, end - 1));
-    if (value !== "" && /^(path|linkpath|size|GNU\.sparse\.(size|major))$/.test(key)) {
+    if (value !== "" && /^(path|linkpath|size|GNU\.sparse\.(name|size|major))$/.test(key)) {
       values.set(key, value);
     }
     start = end;
