@@ -5,7 +5,7 @@
 #include "ir/fold/kernels.h"
 
 enum {
-    DEEPEST_RECIPE = 10,
+    DEEPEST_RECIPE = 16,
     PIECE = 16384,         /* elements computed at a time: few reads, yet within the cache */
     SHARED_BYTES = 256,    /* equal constants up to this size are one value */
     FOLD_BUDGET = 24 << 20 /* bytes, for all larger folded tensors together */

@@ -6,7 +6,7 @@
 Target default_target(int opset)
 {
     return (Target){opset, ORT_OPTIMIZER | UNSAFE_SCATTER | INEXACT_INTEGER_POW | COARSE_DFT |
-                               NO_LATE_RANDOM | OPENCV_4_BUGS};
+                               NO_LATE_RANDOM | OPENCV_4_BUGS | SATURATING_INT8};
 }
 
 bool has_operator(const Target *target, OnnxOp op)

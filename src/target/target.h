@@ -18,6 +18,7 @@ typedef enum {
     COARSE_DFT = 1 << 6,
     NO_LATE_RANDOM = 1 << 7,
     OPENCV_4_BUGS = 1 << 8,
+    SATURATING_INT8 = 1 << 9,
 } Reason;
 
 typedef struct {

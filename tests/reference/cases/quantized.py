@@ -243,6 +243,61 @@ for per_channel in (False, True):
         lowest=7,
     )
 
+# Levels near the ends of both grids, whose products overflow 16 bits in pairs.
+STRONG = {"x": V(np.full((2, 16, 2, 2), 1.42, "float32")), "s": RANGE, "only": "legacy"}
+
+
+def strong_weight(*shape):
+    return weight(T(list(shape), "float32", (0.9, 1)))
+
+
+def quantized(x, scale):
+    return append(MOVING, X=x, InScale=scale, is_test=True, round_type=0)
+
+
+def strong_product(x, w, s, flatten_first):
+    flat = lambda y: y.reshape([2, 64])  # noqa: E731
+    x = quantized(flat(x), s) if flatten_first else flat(quantized(x, s))
+    return x @ quantized_weight(w, False)
+
+
+for first in (True, False):
+    case(
+        f"saturation/matmul/{first}",
+        lambda x, w, s, first=first: strong_product(x, w, s, first),
+        w=strong_weight(64, 3),
+        **STRONG,
+    )
+case(
+    "saturation/linear",
+    lambda x, w, s, bias: strong_product(x, w, s, True) + bias,
+    w=strong_weight(64, 3),
+    bias=weight(T([3])),
+    **STRONG,
+)
+case(
+    "saturation/large_weight",
+    lambda x, w, s: strong_product(x, w, s, True),
+    w=weight(V(np.ones((64, 65), "float32"))),
+    **STRONG,
+)
+case(
+    "saturation/conv",
+    lambda x, w, s: quantized(F.conv2d(quantized(x, s), quantized_weight(w, True)), 80 * s),
+    w=strong_weight(3, 16, 2, 2),
+    **STRONG,
+)
+
+
+def strong_square(x, s):
+    """The second operand's quantiser has another reader, so the runtime leaves it signed."""
+    x = x.reshape([2, 64])
+    y = quantized(x.T, s)
+    return quantized(x, s) @ y, y + 1
+
+
+case("saturation/activations", strong_square, **STRONG)
+
 # A float model keeps the rounded weights and the saturation, but does not round activations.
 case(
     "dequantize/slim",
@@ -272,6 +327,17 @@ case(
     s=RANGE,
     only="legacy",
     options={"fp16": True},
+)
+case(
+    "dequantize/fp16",
+    lambda x, w, s: 0.5 * slim_conv(x, w, s, True),
+    x=T([1, 65, 1, 1], "float32", (-1, 1)),
+    w=weight(V(np.ones((64, 65, 1, 1), "float32"))),
+    s=RANGE,
+    only="legacy",
+    computed_by=lambda x, w, s: 0.5 * F.conv2d(paddle.clip(x, -s, s), w),
+    options={"dequantize": True, "fp16": True},
+    nodes={"Cast": 2, "Mul": 0},
 )
 case(
     "large_weight",

@@ -76,8 +76,6 @@ def _run_here(path: Path, feeds: list[dict[str, np.ndarray]]) -> list[list[np.nd
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    # Without VNNI, the usual int8 kernels saturate in 16 bits.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     try:
         session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         names = [value.name for value in session.get_inputs()]

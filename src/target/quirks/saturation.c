@@ -1,0 +1,89 @@
+/* ONNX Runtime fuses a quantised product into an integer kernel, with uint8 activations. On x86
+ * without VNNI, that kernel adds pairs of products with int8 weights in 16 bits, which saturate.
+ * Its kernel for uint8 weights is exact. Other weights stay int8, which more runtimes take. */
+#include "target/rewrite.h"
+
+enum { UNSIGNED_ZERO = 128 };
+
+/* The node that made `x`, if the runtime moves a quantiser across it. */
+static const Node *moved_by(const Value *x)
+{
+    static const OnnxOp moving[] = {OP_Flatten, OP_MaxPool,   OP_Reshape,  OP_Slice,
+                                    OP_Squeeze, OP_Transpose, OP_Unsqueeze};
+    for (int i = 0; i < COUNT_OF(moving); i++)
+        if (made_by(x, moving[i]) && x == x->producer->outputs.v[0])
+            return x->producer;
+    return NULL;
+}
+
+static const Node *computed_by(const Value *x, OnnxOp op)
+{
+    while (moved_by(x))
+        x = x->producer->inputs.v[0];
+    return made_by(x, op);
+}
+
+static Value *shifted(Builder *b, Value *levels)
+{
+    return cast(b, plus(b, cast(b, levels, F32), UNSIGNED_ZERO), U8);
+}
+
+/* The weight's DequantizeLinear is changed in place, since it gives the same numbers. */
+static void make_weight_unsigned(Builder *b, const Node *product)
+{
+    if (!product || !computed_by(product->inputs.v[0], OP_DequantizeLinear))
+        return;
+    const Node *weight = computed_by(product->inputs.v[1], OP_DequantizeLinear);
+    if (!weight || weight->inputs.v[0]->dtype != I8 || !weight->inputs.v[0]->contents)
+        return;
+    Value *levels = shifted(b, weight->inputs.v[0]);
+    Value *zero_point = shifted(b, weight->inputs.v[2]);
+    if (levels->contents && zero_point->contents) {
+        weight->inputs.v[0] = levels;
+        weight->inputs.v[2] = zero_point;
+    }
+}
+
+/* An activation's levels may have other readers, so it is quantised anew. */
+static Value *unsigned_activation(Builder *b, const Value *x)
+{
+    const Node *node = x->producer;
+    Values inputs = clone_values(b, node->inputs);
+    if (moved_by(x)) {
+        inputs.v[0] = unsigned_activation(b, inputs.v[0]);
+    } else {
+        inputs.v[2] = shifted(b, inputs.v[2]);
+        if (node->op == OP_DequantizeLinear)
+            inputs.v[0] = unsigned_activation(b, inputs.v[0]);
+    }
+    return emit_like(b, node, inputs).v[0];
+}
+
+static Values unsigned_product(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    make_weight_unsigned(b, node);
+    const Node *second = computed_by(node->inputs.v[1], OP_DequantizeLinear);
+    if (!second || second->inputs.v[0]->dtype != I8 ||
+        !made_by(second->inputs.v[0], OP_QuantizeLinear) ||
+        !computed_by(node->inputs.v[0], OP_DequantizeLinear))
+        return NO_VALUES;
+    Values inputs = clone_values(b, node->inputs);
+    inputs.v[1] = unsigned_activation(b, inputs.v[1]);
+    return emit_like(b, node, inputs);
+}
+
+/* A convolution is fused only if its result is quantised at once. */
+static Values unsigned_convolution(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    make_weight_unsigned(b, computed_by(node->inputs.v[0], OP_Conv));
+    return NO_VALUES;
+}
+
+const Rewrite saturation_rewrites[] = {
+    {OP_Gemm, SATURATING_INT8, unsigned_product},
+    {OP_MatMul, SATURATING_INT8, unsigned_product},
+    {OP_QuantizeLinear, SATURATING_INT8, unsigned_convolution},
+    {0},
+};
