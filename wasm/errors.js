@@ -1,37 +1,15 @@
 /** @import { BaseReport, Diagnostic, Wording } from "./types.js" */
 
 /**
- * The diagnostic codes that JavaScript gives. The core's are in src/base/codes.h.
+ * The diagnostic codes that JavaScript gives. src/base/codes.def has the meaning of each.
  * @typedef {(
- *   | "invalid-option"       // an unknown option, or a value that it cannot take
- *   | "invalid-source"       // the source is none of the accepted forms
- *   | "unreadable-file"      // an input is missing, or reading it failed
- *   | "input-changed"        // an input was modified during the conversion
- *   | "missing-program"      // no file is a Paddle program
- *   | "missing-weights"      // the weights that were given hold no file
- *   | "weights-mismatch"     // the weights are those of several methods
- *   | "several-models"       // the source holds more than one model
- *   | "unknown-model"        // the `model` option names none of them
- *   | "swapped-arguments"    // the weights were given as the program, and the reverse
- *   | "weights-guessed"      // the weights file is not named after the program
- *   | "bad-archive"          // an archive is damaged, encrypted or of an unsupported kind
- *   | "limit-exceeded"       // too many files, or an archive that expands too far
- *   | "bad-dictionary"       // a dictionary or inference.yml cannot be used
- *   | "dictionary-size"      // warning: the entry count does not fit the class count
- *   | "dictionary-spaces"    // warning: whitespace that an editor seems to have added was kept
- *   | "output-is-input"      // writing the output would destroy an input
- *   | "write-failed"         // the output could not be written
- *   | "linked-weights-apart" // the linked weights file is not where the model looks for it
- *   | "flag-ignored"         // notice: a Paddle2ONNX flag has no counterpart
- *   | "verify-mismatch"      // the result differs from the reference
- *   | "verify-unproven"      // no run proved anything
- *   | "verify-partial"       // notice: what a check that passed did not cover
- *   | "verify-unavailable"   // ONNX Runtime or Paddle could not be started
- *   | "bad-sample"           // the sample is no .npz file, or does not fit the model
- *   | "cancelled"            // the command was interrupted
- *   | "wasm-unavailable"     // the WebAssembly module or the worker could not be loaded
- *   | "out-of-memory"
- *   | "internal-error"
+ *   | "invalid-option" | "invalid-source" | "unreadable-file" | "input-changed" | "missing-program"
+ *   | "missing-weights" | "weights-mismatch" | "several-models" | "unknown-model"
+ *   | "swapped-arguments" | "weights-guessed" | "bad-archive" | "archives-skipped" | "limit-exceeded"
+ *   | "bad-dictionary" | "dictionary-size" | "dictionary-spaces" | "dictionary-left-out"
+ *   | "output-is-input" | "write-failed" | "linked-weights-apart" | "bad-link" | "flag-ignored"
+ *   | "verify-mismatch" | "verify-unproven" | "verify-partial" | "verify-unavailable" | "bad-sample"
+ *   | "cancelled" | "wasm-unavailable" | "out-of-memory" | "internal-error"
  * )} Code
  */
 

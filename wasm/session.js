@@ -184,6 +184,9 @@ export class Session {
         !quiet && stage !== "writing" && this.progress({ stage, fraction }),
     });
     if (!succeeded) throw this.failure(plan);
+    if (dictionary?.misfit(this, JSON.parse(this.core.report()).outputs)?.severity === "error") {
+      throw this.failure(plan);
+    }
   }
 
   /**
@@ -238,8 +241,7 @@ export class Session {
   failure(plan) {
     const report = this.report(plan);
     const { program, weights } = plan.model;
-    const isMethod = weights && program.name.replace(/\.\w+\.\w+$/, ".pdiparams") === weights.name;
-    if (isMethod && report.diagnostics[0]?.code === "weights-mismatch") {
+    if (weights && plan.model.isMethod && report.diagnostics[0]?.code === "weights-mismatch") {
       report.diagnostics[0] = diagnostic(
         "error",
         "weights-mismatch",
@@ -266,7 +268,10 @@ export class Session {
       weights: model.weights?.path ?? null,
       dictionary: dictionary?.name ?? null,
     };
-    report.diagnostics.push(...this.diagnostics, ...(dictionary?.check(report.outputs) ?? []));
+    report.diagnostics.push(
+      ...this.diagnostics,
+      ...[dictionary?.misfit(this, report.outputs) ?? []].flat(),
+    );
     return Object.assign(report, this.verification && { verification: this.verification });
   }
 }

@@ -79,6 +79,7 @@
  * @property {Tensor[]} outputs
  * @property {{ name: string, count: number, supported: boolean }[]} operators Paddle's operators.
  * @property {Diagnostic[]} diagnostics
+ * @property {string} [dump] The text of the stage that the option `dump` names.
  * @property {import("./verify/types.js").Verification} [verification] If one was asked for.
  */
 

@@ -94,15 +94,29 @@ test("what the caller gives takes precedence over inference.yml", async () => {
   await assertEmbeds(convert(model, { dictionary: false }), undefined);
 });
 
-test("a count that does not fit the classes is a warning", async () => {
+test("a count that does not fit the classes is refused, unless it is allowed", async () => {
   await assertEmbeds(convert(source, { dictionary: [...entries, " "] }), `${lines}\n `);
-  const report = await assertEmbeds(convert(source, { dictionary: ["a", "b"] }), "a\nb", [
-    "dictionary-size",
-  ]);
-  assert.match(report.diagnostics[0].message, /2 entries.*12 classes/);
+  const dictionary = ["a", "b"];
+  await assertRefused(convert(source, { dictionary }), "dictionary-size", /2 entries.*12 classes/);
+  const allow = "dictionary-size";
+  await assertEmbeds(convert(source, { dictionary, allow }), "a\nb", [allow]);
+
+  const decodedBy = (name) => named(files(`PostProcess: {name: ${name}, character_dict: [a, b]}`));
+  await assertRefused(convert(decodedBy("CTCLabelDecode")), "dictionary-size");
+  await assertEmbeds(convert(decodedBy("TableLabelDecode")), "a\nb");
 });
 
-test("whitespace that looks accidental is kept, with a warning", async () => {
+test("an entry that Python's splitlines would split is refused, asked for or not", async () => {
+  for (const code of ["000B", "000C", "001C", "001D", "001E", "0085", "2028", "2029"]) {
+    const dictionary = lines.replace("字", String.fromCharCode(Number.parseInt(code, 16)));
+    const unasked = named(files(configuration.replace("字", `"\\u${code}"`)));
+    for (const converting of [() => convert(source, { dictionary }), () => convert(unasked)]) {
+      await assertRefused(converting(), "bad-dictionary", new RegExp(`entry 8 .*U\\+${code}`));
+    }
+  }
+});
+
+test("whitespace that looks accidental is kept, with a notice", async () => {
   for (const text of [`${lines}\n`, `${lines}\n   `, lines.replace("no", "no ")]) {
     await assertEmbeds(convert(source, { dictionary: `${text}\n` }), text, ["dictionary-spaces"]);
   }
@@ -114,14 +128,14 @@ test("an inference.yml without a usable dictionary does not stop the conversion"
   await assertEmbeds(withYaml("PostProcess:\n  character_dict:\n    vocab: {a: 1}\n"), undefined);
   for (const broken of ["['a'", "\n  - a\n  - b: c"]) {
     await assertEmbeds(withYaml(`PostProcess:\n  character_dict: ${broken}\n`), undefined, [
-      "bad-dictionary",
+      "dictionary-left-out",
     ]);
   }
 });
 
-test("an inference.yml that failed to download is a warning", async () => {
+test("an inference.yml that failed to download is passed over", async () => {
   for (const yaml of ["", lfsPointer, "<!DOCTYPE html><title>404</title>"]) {
-    await assertEmbeds(convert(named(files(yaml))), undefined, ["bad-dictionary"]);
+    await assertEmbeds(convert(named(files(yaml))), undefined, ["dictionary-left-out"]);
   }
 });
 

@@ -1,6 +1,5 @@
 /** Pins the public names. A release may add to these lists, and never take from them. */
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as library from "p2o-wasm";

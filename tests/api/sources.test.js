@@ -312,11 +312,10 @@ test("a second model is not taken for the first one's weights", async () => {
 
 test("one method of a model saved with combine_params says so", async () => {
   const [forward, other] = [adder(2).source, adder(3).source];
-  const weights = new File([forward.weights, other.weights], "net.pdiparams");
-  const model = new File([forward.model], "net.forward.json");
-  await assertRefused(
-    convert({ model, weights }),
-    "weights-mismatch",
-    /one method.*combine_params/s,
-  );
+  const source = named({
+    "net.json": forward.model,
+    "net.pdiparams": Buffer.concat([forward.weights, other.weights]),
+    "net.meta": "",
+  });
+  await assertRefused(convert(source), "weights-mismatch", /one method.*combine_params/s);
 });

@@ -12,13 +12,12 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import onnx
 import onnxruntime
 import onnxslim
 from converters import OURS, P2O, Subject, our_command, peers_files
 from models import reference
 from stopwatch import interleaved, measure
-
-import onnx
 
 EMPTY_NODE = "empty Node"
 Row = dict[str, Any]

@@ -187,3 +187,10 @@ test("a terminal shows progress, and then the summary", (t) => {
   );
   assert.match(stdout, /^\r\w+ +\[[#.]+\] +\d+%.*\r +\rConverted/s);
 });
+
+test("--dump, --allow and --paddle-version reach the core", (t) => {
+  const folder = folderWith(t, legacyFiles);
+  assert.match(assertExit(p2o(folder, ".", "-o", "m.onnx", "--dump", "lower"), 0).stdout, /Conv/);
+  assertExit(p2o(folder, ".", "--allow", "not-a-program"), 2, /not-a-program is not a code/);
+  assertExit(p2o(folder, ".", "--paddle-version", "new"), 2, /new is not a version/);
+});

@@ -40,8 +40,9 @@ const ACTIONS = {
       signal: abortOnSignals(),
       onProgress: quiet ? undefined : progressBar(),
     };
-    if (wantsJson && output && isStandardOutput(output)) {
-      throw usageError(say`--json and -o ${output} would both write to standard output`);
+    if ((wantsJson || options.dump) && output && isStandardOutput(output)) {
+      const flag = wantsJson ? "--json" : "--dump";
+      throw usageError(say`${flag} and -o ${output} would both write to standard output`);
     }
     const conversion = await withSession(options, async (session, platform) => {
       const plan = await session.plan(sourceOf(command), "convert");
@@ -58,11 +59,13 @@ const ACTIONS = {
     if (!quiet) await tellVerification(report);
     tell(diagnosticLines(report.diagnostics.filter((d) => !quiet || d.severity !== "notice")));
     if (wantsJson) printJson({ ...report, outputPath, dataPath });
+    else printDump(report);
   },
 
   async inspect(command) {
     const inspection = await inspect(command);
     if (wantsJson) printJson(inspection);
+    else if (inspection.dump) printDump(inspection);
     else print(inspectionLines(inspection));
   },
 
@@ -97,6 +100,11 @@ async function tellVerification(report) {
   tell((await import("../verify/lines.js")).verificationLines(report.verification));
 }
 
+/** @param {import("../types.js").BaseReport | null} report */
+function printDump(report) {
+  if (report?.dump) print(report.dump.trimEnd().split("\n"));
+}
+
 /** Makes Ctrl-C and its kin cancel the conversion, which then removes its temporary files. */
 function abortOnSignals() {
   const controller = new AbortController();
@@ -126,6 +134,7 @@ async function reportFailure(error, files = []) {
   await tellVerification(report);
   tell(diagnosticLines(diagnostics));
   if (wantsJson) printJson(report ?? { diagnostics });
+  else printDump(report);
 }
 
 translateCommand(words, inspect).then(

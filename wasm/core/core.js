@@ -13,6 +13,7 @@ import { OPTIONS } from "../options/schema.js";
  * @property {InputFile} program
  * @property {InputFile | null} weights
  * @property {Map<string, InputFile>} neighbours By their names relative to the program.
+ * @property {boolean} [isMethod] Whether other methods of its model share the weights file.
  *
  * @typedef {object} Job
  * @property {ModelFiles} model

@@ -141,6 +141,25 @@ export const SCHEMA = /** @type {const} @satisfies {Record<string, Row>} */ ({
     field: null,
   },
 
+  allow: {
+    kind: "names",
+    group: "check",
+    example: "CODE",
+    help: "Write the file although this diagnostic says that it may be inexact",
+  },
+  paddleVersion: {
+    kind: "word",
+    group: "check",
+    example: "X.Y.Z",
+    help: "Follow this release of Paddle where releases differ. Default: the one that wrote the file",
+  },
+  dump: {
+    kind: "word",
+    group: "check",
+    example: "STAGE",
+    help: "Print the program or the graph after read, lower, optimize or fit",
+    form: false,
+  },
   verify: {
     kind: "switch",
     group: "check",

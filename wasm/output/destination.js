@@ -146,14 +146,14 @@ export function linkedName(session, platform, plan, output) {
   const plainPlace = paths.join(realPath(paths.dirname(output.target)), name);
   if (realPath(place) !== plainPlace || occupant.nlink > 1) {
     const message = say`the weights ${place} are a symbolic or a hard link, which ONNX does not load`;
-    throw failure("linked-weights-apart", message, advice, "linkWeights");
+    throw failure("bad-link", message, advice, "linkWeights");
   }
   const there = platform.peek(place, occupant);
   // With no weights to compare with, the core checks that this file fits the program.
   if (!weights) plan.model.weights = there;
   else if (!(onDisk && isSameFile(onDisk.stats, occupant)) && !haveSameBytes(weights, there)) {
     const message = say`the model would read its weights from ${place}, which holds other weights`;
-    throw failure("linked-weights-apart", message, advice, "linkWeights");
+    throw failure("bad-link", message, advice, "linkWeights");
   }
   return name;
 }

@@ -1,6 +1,6 @@
 // The OCR dictionary, which runtimes read from the metadata key `character`, an entry per line.
 
-import { ConversionError, diagnostic, failure, say } from "../errors.js";
+import { ConversionError, diagnostic, failure, notice, say } from "../errors.js";
 
 /** @import { InputFile } from "./files.js" */
 /** @import { Session } from "../session.js" */
@@ -11,41 +11,58 @@ const MAX_FILE_SIZE = 16 << 20;
 /** The parser spends 3 kB on each item of a list. The longest real one, for Chinese, takes 150 kB. */
 const MAX_YAML_SIZE = 1 << 20;
 
+/** Where Python's splitlines(), with which RapidOCR reads the dictionary, ends a line; and NUL. */
+const LINE_ENDS = [..."\0\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029"];
+
 export class Dictionary {
   /**
    * @param {string} name
    * @param {string[]} entries
+   * @param {boolean} [isCtc] Other decoders add other numbers of classes.
    */
-  constructor(name, entries) {
+  constructor(name, entries, isCtc = true) {
     if (entries.every((entry) => entry === "")) throw unusable(name, say`it has no entries`);
-    const broken = entries.findIndex((entry) => /[\n\r\0]/.test(entry));
-    if (broken >= 0) throw unusable(name, say`entry ${broken + 1} holds a line break or a NUL`);
     this.name = name;
-    this.size = entries.length;
+    this.entries = entries;
     this.text = entries.join("\n");
+    this.isCtc = isCtc;
+  }
+
+  /** An entry that a reader splits in two would shift every later character. */
+  checked() {
+    const index = this.entries.findIndex((entry) => LINE_ENDS.some((end) => entry.includes(end)));
+    if (index < 0) return this;
+    const end = LINE_ENDS.find((mark) => this.entries[index].includes(mark)) ?? "";
+    const code = end.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+    throw failure(
+      "bad-dictionary",
+      say`entry ${index + 1} of ${this.name} holds U+${code}, which OCR runtimes take for the end of a line`,
+      say`Put another character in its place and give that file with --dictionary, or use --no-dictionary.`,
+      "dictionary",
+    );
   }
 
   /**
    * A recogniser has a class for each entry, one for the blank and usually one for the space.
+   * With any other count, it would read the wrong characters.
+   * @param {Session} session
    * @param {Tensor[]} outputs
-   * @returns {Diagnostic[]}
+   * @returns {Diagnostic | null}
    */
-  check(outputs = []) {
+  misfit({ settings }, outputs = []) {
+    const size = this.entries.length;
     const classCounts = outputs
       .filter(({ dtype, shape }) => dtype.includes("float") && shape?.length > 1)
       .flatMap(({ shape }) => shape.slice(-1))
-      .filter((size) => typeof size === "number");
-    const fits = (/** @type {number} */ count) => [1, 2].includes(count - this.size);
-    if (classCounts.length === 0 || classCounts.some(fits)) return [];
-    const classes = Math.max(...classCounts);
-    return [
-      diagnostic(
-        "warning",
-        "dictionary-size",
-        say`the dictionary ${this.name} has ${this.size} entries, but the model has ${classes} classes`,
-        say`There are usually two classes more than entries. Give the model's own dictionary.`,
-      ),
-    ];
+      .filter((count) => typeof count === "number");
+    const fits = classCounts.length === 0 || classCounts.some((n) => [1, 2].includes(n - size));
+    if (fits || !this.isCtc || settings.outputs.length > 0) return null;
+    const message = say`the dictionary ${this.name} has ${size} entries, but the model has ${Math.max(...classCounts)} classes`;
+    const advice = say`There are usually two classes more than entries. Give the model's own dictionary, or use --allow dictionary-size.`;
+    const said = settings.allow.includes("dictionary-size")
+      ? diagnostic("warning", "dictionary-size", message, null, "dictionary")
+      : diagnostic("error", "dictionary-size", message, advice, "dictionary");
+    return { ...said, class: "inexact" };
   }
 }
 
@@ -53,8 +70,14 @@ export class Dictionary {
  * The dictionary that the options name, or else the one in the model's inference.yml.
  * @param {Session} session
  * @param {InputFile} [configuration]
+ * @returns {Promise<Dictionary | null>}
  */
 export async function findDictionary(session, configuration) {
+  return (await readDictionary(session, configuration))?.checked() ?? null;
+}
+
+/** @type {typeof findDictionary} */
+async function readDictionary(session, configuration) {
   const { dictionary, metadata } = session.settings;
   if (Array.isArray(dictionary)) return new Dictionary("dictionary", dictionary);
   if (dictionary) return readGiven(session, await session.platform.open(dictionary));
@@ -65,9 +88,9 @@ export async function findDictionary(session, configuration) {
   } catch (error) {
     // Nobody asked for this dictionary, so the model converts without it.
     if (!(error instanceof ConversionError)) throw error;
-    const { message } = error.diagnostics[0];
+    const { message } = error.diagnostics[0].facts;
     const advice = say`It was left out. To embed one, use --dictionary.`;
-    session.diagnostics.push(diagnostic("warning", "bad-dictionary", message, advice));
+    session.diagnostics.push(notice("dictionary-left-out", message, advice, "dictionary"));
     return null;
   }
 }
@@ -93,7 +116,7 @@ async function readGiven(session, files) {
   if (stray >= 0) {
     const message = say`line ${stray + 1} of ${file.path} is blank or ends in a space, and is kept as it is`;
     const advice = say`Each line is a class. Remove the whitespace unless the model was trained with it.`;
-    session.diagnostics.push(diagnostic("warning", "dictionary-spaces", message, advice));
+    session.diagnostics.push(notice("dictionary-spaces", message, advice, "dictionary"));
   }
   return new Dictionary(file.path, lines);
 }
@@ -109,7 +132,7 @@ async function readConfiguration(file, text) {
     throw unusable(file.path, say`it is larger than ${MAX_YAML_SIZE >> 20} MiB`);
   }
   const { parse } = await import("../../dist/yaml.js");
-  let entries;
+  let section;
   try {
     // Under the failsafe schema 0, no and ~ are text, as a dictionary means them.
     const settings = /** @type {const} */ ({
@@ -117,15 +140,16 @@ async function readConfiguration(file, text) {
       logLevel: "error",
       uniqueKeys: false,
     });
-    entries = parse(text.replace(/\r\n?/g, "\n"), settings)?.PostProcess?.character_dict;
+    section = parse(text.replace(/\r\n?/g, "\n"), settings)?.PostProcess;
   } catch (error) {
     const cause = String(/** @type {Error} */ (error).message).split(/:?\n/)[0];
     throw unusable(file.path, say`it is not valid YAML (${cause})`);
   }
+  const entries = section?.character_dict;
   if (!Array.isArray(entries)) return null;
   const odd = entries.findIndex((entry) => typeof entry !== "string");
   if (odd >= 0) throw unusable(file.path, say`entry ${odd + 1} is not text; it may need quotes`);
-  return new Dictionary(file.path, entries);
+  return new Dictionary(file.path, entries, /CTC/.test(section.name ?? "CTC"));
 }
 
 /**
@@ -163,5 +187,10 @@ function decode(file) {
  * @param {import("../errors.js").Phrase} cause
  */
 function unusable(name, cause) {
-  return failure("bad-dictionary", say`cannot take a dictionary from ${name}: ${cause}`);
+  return failure(
+    "bad-dictionary",
+    say`cannot take a dictionary from ${name}: ${cause}`,
+    null,
+    "dictionary",
+  );
 }

@@ -42,6 +42,9 @@ export async function findModel(session, source, wanted) {
   const model = weightFiles
     ? modelFiles(pair, weightFiles, commonFolder(weightFiles))
     : modelFiles(pair, files);
+  // Paddle writes this file only with combine_params=True.
+  const meta = model.weights?.path.replace(/(\.pdiparams)?$/, ".meta");
+  model.isMethod = files.some(({ path }) => path === meta);
   const filePerWeight = [...model.neighbours.values()].filter(
     (f) => f.kind === "weights" && !f.fault,
   );

@@ -10,9 +10,9 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import onnx
 from environments import ROOT, run_in_paddle
 
-import onnx
 from recorder import recordings
 from recorder.tensors import decode
 
