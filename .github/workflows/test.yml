@@ -31,4 +31,4 @@ jobs:
         with:
           path: /tmp/cache/p2o-wasm
           key: tools-${{ hashFiles('cmake/sources.json', 'scripts/lib/linters.js', 'tests/reference/*') }}
-      - run: .ci/run examples
+      - run: .ci/run --no-models

@@ -1,4 +1,4 @@
-/** Reads the operator cases that Paddle recorded. docs/testing.md says how they are made. */
+/** Reads the operator cases that Paddle recorded, as docs/internals/operator-cases.md describes. */
 import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { ARRAY_TYPES } from "../../wasm/verify/tensor.js";

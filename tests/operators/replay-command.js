@@ -1,8 +1,8 @@
 /** The replay with a line per failure, for tests/reference/check.py, which checks the saved files. */
-import { appendFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { loadCases } from "./recordings.js";
 import { replay } from "./replay.js";
+import { savingTo } from "./saved-files.js";
 
 const text = { type: "string" };
 const { values: options } = parseArgs({
@@ -13,14 +13,7 @@ let passed = 0;
 let failed = 0;
 for (const recorded of loadCases(options)) {
   const { family, name, target } = recorded;
-  const onModels = (conversions) => {
-    const files = conversions.map(({ label, bytes }) => [
-      label,
-      Buffer.from(bytes).toString("base64"),
-    ]);
-    const line = JSON.stringify([family, name, target, Object.fromEntries(files)]);
-    if (options.save) appendFileSync(options.save, `${line}\n`);
-  };
+  const onModels = savingTo(options.save, recorded);
   try {
     await replay(recorded, { onModels, run: !options["no-run"] });
     passed++;

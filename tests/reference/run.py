@@ -15,6 +15,8 @@ def _options(usual: list[str], variants: list[str]) -> argparse.Namespace:
     add("folder", type=Path, nargs="?", help="models, at any depth")
     add("--only", default="", metavar="PATTERN", help="just these models, and no operator cases")
     add("--variants", default=",".join(usual), help="default: %(default)s")
+    add("--quick", action="store_true", help="skip confirmed cases, and heavy repeats of models")
+    add("--ask-only", action="store_true", help="fill the cache from Paddle, and compare no model")
     add("--no-cases", action="store_true", help="skip the operator cases")
     add("--no-exports", action="store_true", help="skip the models that Paddle exports here")
     add("--every-depth", action="store_true", help="export all of paddle.vision's constructors")
@@ -35,21 +37,26 @@ def _options(usual: list[str], variants: list[str]) -> argparse.Namespace:
 
 def main() -> int:
     environments.enter("onnx")
+    import confirmed
     from models import collection, ocr, trace, verdict
-    from recorder import cache, onnx_checks, recordings
+    from recorder import cache, onnx_checks
 
     options = _options(verdict.VARIANTS, [*verdict.VARIANTS, verdict.VERIFY])
     sys.stdout.reconfigure(line_buffering=True)
-    problems = []
-    if not (options.no_cases or options.only):
-        print("Confirming the recorded cases against Paddle")
-        problems += recordings.confirm(cache.families())
+    has_cases = not (options.no_cases or options.only)
+    problems = confirmed.confirm(quick=options.quick) if has_cases else []
+    models = collection.gather(options)
+    if options.quick:
+        models = collection.without_heavy_repeats(models)
+    collection.ask_paddle(models, fresh=options.fresh)
+    if options.ask_only:
+        print(*problems, sep="\n")
+        return int(bool(problems))
+
+    if has_cases:
         print("Giving each case's ONNX files to the full checker")
         problems += onnx_checks.check_all(cache.families())
         print(f"The cases have {len(problems)} problems" + ", listed at the end" * bool(problems))
-
-    models = collection.gather(options)
-    collection.ask_paddle(models, fresh=options.fresh)
     if options.trace:
         return sum(trace.first_difference(model, options.variants[0]) for model in models)
     failed = collection.compare(models, options.variants)

@@ -1,4 +1,4 @@
-"""The words that a case table is written in. docs/testing.md explains them."""
+"""The words that a case table is written in. docs/internals/operator-cases.md explains them."""
 
 from __future__ import annotations
 

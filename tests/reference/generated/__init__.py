@@ -1,1 +1,1 @@
-"""Compares the converter with Paddle on programs that no one wrote. See docs/random-testing.md."""
+"""Compares the converter with Paddle on programs that no one wrote."""

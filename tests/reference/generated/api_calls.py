@@ -281,3 +281,12 @@ NOT_COMPUTING = """
 GPU_ONLY = """
     flash_attention_v3_varlen flash_attn_qkvpacked flash_attn_varlen_qkvpacked flashmask_attention
     margin_cross_entropy moe_permute moe_unpermute sparse_attention"""
+
+# The converter refuses these by name.
+REFUSED = """
+    digamma erfinv gammainc gammaincc gammaln i0 i0e i1 i1e lgamma multigammaln polygamma
+    binomial poisson standard_gamma histogram mode nanmedian
+    ctc_loss rnnt_loss hsigmoid_loss fractional_max_pool2d fractional_max_pool3d
+    CTCLoss RNNTLoss HSigmoidLoss FractionalMaxPool2D FractionalMaxPool3D
+    angle bitwise_left_shift bitwise_right_shift nextafter range reduce_as renorm shard_index
+"""

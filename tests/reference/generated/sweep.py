@@ -86,7 +86,10 @@ def main(*only: str) -> int:
     print(f"{refused} are refused and {wrong} wrong. Paddle cannot export or run {rejected} more.")
     if unlisted:
         print("api_calls.py has no call of", *unlisted)
-    return int(bool(wrong or unlisted))
+    listed = {name for name in names if name.split(".")[-1] in api_calls.REFUSED.split()}
+    if surprises := listed ^ set(by_outcome["refused"]):
+        print("REFUSED in api_calls.py is wrong about", *sorted(surprises))
+    return int(bool(wrong or unlisted or surprises))
 
 
 if __name__ == "__main__":

@@ -14,12 +14,13 @@ from pathlib import Path
 from environments import CACHE, HERE, PACKAGES, digest, run_in_paddle
 from recorder.cache import is_selected
 
-from models import discovery, reference
+from models import converter, discovery, reference
 from models.discovery import Model
 from models.verdict import Verdict, judge
 
 # A worker can need a few gigabytes.
 _JOBS = min(os.cpu_count() or 1, 4)
+_HEAVY_BYTES = 40_000_000
 
 
 def _in_paddle(target: str, module: str, *arguments: object) -> None:
@@ -54,6 +55,29 @@ def gather(options: argparse.Namespace) -> list[Model]:
     if options.only and not models:
         sys.exit(f"No model's name contains {options.only}")
     return [replace(model, whole_loops=options.whole_loops) for model in models]
+
+
+def without_heavy_repeats(models: list[Model]) -> list[Model]:
+    """Leaves out each large model whose operators are all in smaller ones of its dialect."""
+
+    def survey(model: Model) -> tuple[int, set[tuple[bool, str]]]:
+        try:
+            report = converter.command(model.program, "--inspect")
+        except converter.MismatchError:
+            return 0, set()
+        operators = {(model.is_pir, operator["name"]) for operator in report["operators"]}
+        # One that does not convert must show that, and cannot stand for others.
+        return (report["weights"]["bytes"], operators) if report["convertible"] else (0, set())
+
+    with ThreadPoolExecutor(_JOBS) as pool:
+        surveys = dict(zip(models, pool.map(survey, models), strict=True))
+    covered, repeats = set(), []
+    for model, (size, operators) in sorted(surveys.items(), key=lambda item: item[1][0]):
+        if size > _HEAVY_BYTES and operators <= covered:
+            repeats.append(model)
+        covered |= operators
+    print(f"Leaving out {len(repeats)} heavy repeats:", *(model.name for model in repeats))
+    return [model for model in models if model not in repeats]
 
 
 def ask_paddle(models: list[Model], *, fresh: bool) -> None:

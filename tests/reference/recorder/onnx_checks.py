@@ -5,8 +5,10 @@ from __future__ import annotations
 import base64
 import functools
 import json
+import os
 import subprocess
 import tempfile
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -42,31 +44,41 @@ def _print_recording(family: str, name: str, target: str) -> None:
             print(f"{label}: {tensor['dtype']}{tensor['shape']} {values}")
 
 
-def replay(families: list[str], flags: list[str], dump: str | None = None) -> list[str]:
-    """Run the replay with `flags`, and return the problems. `dump` names the variant to print."""
+def _check_saved(lines: Iterable[bytes], dump: str | None = None) -> list[str]:
     problems: dict[str, str] = {}
-    with tempfile.NamedTemporaryFile() as models:
-        script = ROOT / "tests" / "operators" / "replay-command.js"
-        command = ["node", script, "--family", ",".join(families), "--save", models.name, *flags]
-        if subprocess.run(command, check=False).returncode:
-            problems["replay"] = "The replay failed; see above."
-        for line in models:
-            family, name, target, variants = json.loads(line)
-            if dump:
-                _print_recording(family, name, target)
-            for variant, encoded in variants.items():
-                model = base64.b64decode(encoded)
-                if dump == variant:
-                    print(onnx.printer.to_text(onnx.load_from_string(model)))
-                label = f"{family} {name} [{target}]"
-                if label not in problems and (complaint := checker_complaint(model)):
-                    problems[label] = f"{label} {variant}: ONNX's checker: {complaint}"
+    for line in lines:
+        family, name, target, variants = json.loads(line)
+        if dump:
+            _print_recording(family, name, target)
+        for variant, encoded in variants.items():
+            model = base64.b64decode(encoded)
+            if dump == variant:
+                print(onnx.printer.to_text(onnx.load_from_string(model)))
+            label = f"{family} {name} [{target}]"
+            if label not in problems and (complaint := checker_complaint(model)):
+                problems[label] = f"{label} {variant}: ONNX's checker: {complaint}"
     return list(problems.values())
 
 
+def replay(families: list[str], flags: list[str], dump: str | None = None) -> list[str]:
+    """Run the replay with `flags`, and return the problems. `dump` names the variant to print."""
+    with tempfile.NamedTemporaryFile() as models:
+        script = ROOT / "tests" / "operators" / "replay-command.js"
+        command = ["node", script, "--family", ",".join(families), "--save", models.name, *flags]
+        has_failed = subprocess.run(command, check=False).returncode != 0
+        return ["The replay failed; see above."] * has_failed + _check_saved(models, dump)
+
+
+def _check_dialect(families: list[str], dialect: str) -> list[str]:
+    folder = os.environ.get("P2O_REPLAYED")
+    if folder and (saved := Path(folder) / f"{dialect}.jsonl").exists():
+        with saved.open("rb") as lines:
+            return _check_saved(lines)
+    return replay(families, ["--no-run", f"--target={dialect}"])
+
+
 def check_all(families: list[str]) -> list[str]:
-    """The checker on every case. `npm test` runs the files, so here they are only converted."""
-    check = functools.partial(replay, families)
+    """The checker on every case: on the files that `npm test` kept, or else on new ones."""
     with ProcessPoolExecutor(2) as pool:
-        results = pool.map(check, [["--no-run", f"--target={name}"] for name in ("legacy", "pir")])
+        results = pool.map(functools.partial(_check_dialect, families), ["legacy", "pir"])
         return [problem for problems in results for problem in problems]

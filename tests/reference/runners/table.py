@@ -19,6 +19,11 @@ _PACKAGES = {
     "opencv-4": ["opencv-python-headless==4.14.0.94", "numpy==2.4.6"],
     "opencv-5": ["opencv-python-headless==5.1.0.95", "numpy==2.4.6"],
 }
+# Faults of the runtime, which docs/deploying.md explains.
+_KNOWN = {
+    "opencv-4": ["uvdoc", "pir-uvdoc"],
+    "opencv-5": ["ppocr-v2.0-cls-quant", "ppocrv2-rec-quant", "fluid-resnet50-int8"],
+}
 
 
 def _command(runtime: str) -> list[str]:
@@ -60,8 +65,9 @@ def _judge(model: Model, runners: dict[str, Runner], flags: list[str], folder: P
             pairs = zip(results, runs, strict=True)
             verdict.cells[name] = f"{max(error_of(variant, found, *pair) for pair in pairs):.0e}"
         except MismatchError as mismatch:
-            verdict.cells[name] = "FAIL"
-            verdict.failures.append(f"{name}: {str(mismatch)[:700]}")
+            verdict.cells[name] = "known" if model.name in _KNOWN.get(name, []) else "FAIL"
+            if verdict.cells[name] == "FAIL":
+                verdict.failures.append(f"{name}: {str(mismatch)[:700]}")
     return verdict
 
 
@@ -82,6 +88,8 @@ def compare(models: list[Model], runtimes: list[str], flags: list[str]) -> bool:
         for runner in runners.values():
             runner.close()
     for name, runner in runners.items():
-        passes = [each.cells[name] != "FAIL" for each in verdicts if name in each.cells]
+        passes = [
+            each.cells[name] not in ("FAIL", "known") for each in verdicts if name in each.cells
+        ]
         print(f"{name} {runner.version}: {sum(passes)} of {len(passes)} models match")
     return not any(verdict.failures for verdict in verdicts)
