@@ -19,6 +19,7 @@ export { ConversionError };
  * @typedef {import("./options/schema.js").Option} Option
  * @typedef {import("./types.js").Progress} Progress
  * @typedef {import("./types.js").Conversion} Conversion
+ * @typedef {import("./types.js").Outcome<Conversion>} Outcome
  * @typedef {import("./types.js").Report} Report
  * @typedef {import("./types.js").Inspection} Inspection
  * @typedef {import("./types.js").Diagnostic} Diagnostic
@@ -56,6 +57,20 @@ export function verify(source, options) {
 }
 
 /**
+ * Converts every model in the given folders and archives, and goes on after a failure.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<Outcome[]>}
+ */
+export async function convertAll(source, options) {
+  return (await perform("convertAll", source, options)).map(({ model, conversion, error }) =>
+    conversion
+      ? { model, conversion, error: null }
+      : { model, conversion, error: new ConversionError(error?.diagnostics ?? [], error?.report) },
+  );
+}
+
+/**
  * Describes a model, convertible or not. The program alone is enough.
  * @param {Source} source
  * @param {Options} [options]
@@ -87,6 +102,8 @@ export function listOperators(options) {
 /** @type {Worker[]} Kept for later calls, which then need no network. */
 const idleWorkers = [];
 const MAX_IDLE_WORKERS = 2;
+/** @type {string | undefined} */
+let workerScript;
 
 /**
  * @template {keyof Results} Action
@@ -154,16 +171,27 @@ async function performInWorker(request, { signal, onProgress }) {
 
 function startWorker() {
   try {
+    const here = import.meta.url;
+    if (/^https?:/.test(here) && new URL(here).origin !== self.origin) return startFromAfar(here);
     return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
   } catch (error) {
-    // Chromium throws at once for another origin, such as a CDN.
     throw workerFailure(reasonOf(error));
   }
 }
 
+/**
+ * A worker's script must be of the page's origin, but it may import from any, such as a CDN.
+ * @param {string} library The address of this module.
+ */
+function startFromAfar(library) {
+  const script = `import ${JSON.stringify(new URL("worker.js", library))};`;
+  workerScript ??= URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  return new Worker(workerScript, { type: "module" });
+}
+
 /** @param {string} reason */
 function workerFailure(reason) {
-  const advice = say`Serve worker.js from the page's own origin, beside the library.`;
+  const advice = say`Serve worker.js beside the library. From another origin, it needs CORS, and blob: in the page's worker-src.`;
   return failure("wasm-unavailable", say`the worker failed: ${reason}`, advice);
 }
 

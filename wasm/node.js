@@ -5,6 +5,7 @@ import { convertToBlobs } from "./output/blobs.js";
 import { planToFiles } from "./output/write.js";
 import { toPath } from "./platform/disk.js";
 import { withSession } from "./platform/node-session.js";
+import { convertEach } from "./several.js";
 import { parseSource } from "./sources/items.js";
 import { outcomeOf } from "./verify/outcome.js";
 
@@ -18,6 +19,7 @@ export { OPTIONS } from "./options/schema.js";
  * @typedef {import("./options/schema.js").Option} Option
  * @typedef {import("./types.js").Progress} Progress
  * @typedef {import("./types.js").Conversion} Conversion
+ * @typedef {import("./types.js").Outcome<Conversion>} Outcome
  * @typedef {import("./types.js").Report} Report
  * @typedef {import("./types.js").Inspection} Inspection
  * @typedef {import("./types.js").Diagnostic} Diagnostic
@@ -42,6 +44,18 @@ export { OPTIONS } from "./options/schema.js";
  */
 export function convert(source, options) {
   return withSession(options, (session) => convertToBlobs(session, parseSource(source)));
+}
+
+/**
+ * Converts every model in the given folders and archives, and goes on after a failure.
+ * @param {Source} source
+ * @param {Options} [options]
+ * @returns {Promise<Outcome[]>}
+ */
+export function convertAll(source, options) {
+  return withSession(options, (session) =>
+    convertEach(session, parseSource(source), convertToBlobs),
+  );
 }
 
 /**

@@ -66,6 +66,22 @@ export class Session {
    * @returns {Promise<T>}
    */
   static async run(module, platform, { settings, controls }, work) {
+    try {
+      return await Session.#withCore(module, platform, settings, controls, work);
+    } finally {
+      platform.close();
+    }
+  }
+
+  /**
+   * @template T
+   * @param {WebAssembly.Module} module
+   * @param {Platform} platform
+   * @param {Settings} settings
+   * @param {Controls} controls
+   * @param {(session: Session) => T | Promise<T>} work
+   */
+  static async #withCore(module, platform, settings, controls, work) {
     let core;
     try {
       controls.signal?.throwIfAborted();
@@ -74,9 +90,17 @@ export class Session {
     } catch (error) {
       throw explainCrash(error);
     } finally {
-      platform.close();
       core?.release();
     }
+  }
+
+  /**
+   * Works on the same files with a core and diagnostics of its own, which a failure takes with it.
+   * @template T
+   * @param {(session: Session) => Promise<T>} work
+   */
+  apart(work) {
+    return Session.#withCore(this.core.module, this.platform, this.settings, this.#controls, work);
   }
 
   /**
@@ -91,7 +115,7 @@ export class Session {
 
   /** @param {Items} source */
   async listModels(source) {
-    return (await findPairs(this, source)).pairs.map(describePair);
+    return (await findPairs(this, source, "list")).pairs.map(describePair);
   }
 
   /**

@@ -136,6 +136,13 @@
  */
 
 /**
+ * What became of one of several models. `model` is its program, or the file that failed.
+ * @template T
+ * @typedef {{ model: string } & ({ conversion: T, error: null }
+ *   | { conversion: null, error: import("./errors.js").ConversionError })} Outcome
+ */
+
+/**
  * @typedef {object} ModelEntry
  * @property {string} name The value of the `model` option that chooses it.
  * @property {"legacy" | "pir"} format

@@ -17,7 +17,8 @@ const assertNames = (names, text) =>
 const assertFields = (object, text) => assertNames(Object.keys(object), text);
 
 test("the functions", async () => {
-  const shared = "ConversionError OPTIONS toFlags convert inspect listModels listOperators";
+  const shared =
+    "ConversionError OPTIONS toFlags convert convertAll inspect listModels listOperators";
   assertFields(library, `${shared} convertFile`);
   assertFields(await import("../../wasm/browser.js"), shared);
 });

@@ -19,7 +19,7 @@ import { FLAGS } from "./flags.js";
  * @property {boolean} quiet
  */
 
-const ACTIONS = /** @type {const} */ (["help", "version", "list-ops", "inspect"]);
+const ACTIONS = /** @type {const} */ (["help", "version", "list-ops", "all", "inspect"]);
 
 /** A negative number is a value. */
 export const LOOKS_LIKE_FLAG = /^-(-|[a-z])/i;
@@ -76,6 +76,9 @@ export function parseCommand(words) {
     quiet: Boolean(parsed.values.quiet),
   };
   if (command.action === "convert" || command.action === "inspect") checkFileNames(command);
+  if (command.action === "all" && (!command.output || !command.files[0] || parsed.values.inspect)) {
+    throw usageError(say`--all takes folders or archives, and -o with a folder for the results`);
+  }
   return command;
 }
 

@@ -24,6 +24,12 @@ export const FLAGS = [
     group: GROUPS.format,
     help: "Default: beside what was given, and named after it. A missing folder is made",
   },
+  {
+    flag: "--all",
+    takes: "switch",
+    group: GROUPS.format,
+    help: "Convert every model in the given folders and archives into the folder that -o names",
+  },
   ...OPTIONS.flatMap(({ name, flag, kind, group, example, help, range, negated }) => {
     const takes = KINDS[kind].flag;
     const before = range ? `${range.join(" to ")}. ` : takes === "repeated" ? "Repeatable. " : "";
@@ -57,6 +63,7 @@ export function helpLines() {
     );
   return [
     "Usage: p2o-wasm <program | folder | archive> [weights] [options]",
+    "       p2o-wasm --all <folder | archive>... -o <folder> [options]",
     "",
     "Converts a PaddlePaddle inference model to ONNX. The program is a .pdmodel, a .json or a",
     "__model__ file, and its weights are found beside it. An archive is a .tar, .tar.gz or .zip.",

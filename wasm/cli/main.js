@@ -8,6 +8,7 @@ import { flagOf } from "../options/schema.js";
 import { planToFiles } from "../output/write.js";
 import { statOrNull } from "../platform/disk.js";
 import { withSession } from "../platform/node-session.js";
+import { convertEach } from "../several.js";
 import { parseSource } from "../sources/items.js";
 import { usageError } from "./command.js";
 import { helpLines } from "./flags.js";
@@ -16,7 +17,7 @@ import { translateCommand } from "./paddle2onnx.js";
 import { conversionLines, diagnosticLines, inspectionLines } from "./summary.js";
 import { isStandardOutput, print, printJson, progressBar, tell } from "./terminal.js";
 
-/** @import { Diagnostic } from "../types.js" */
+/** @import { Diagnostic, FileConversion, Outcome } from "../types.js" */
 /** @import { Command } from "./command.js" */
 
 const EXIT_FAILURE = 1;
@@ -57,9 +58,35 @@ const ACTIONS = {
         ),
       );
     if (!quiet) await tellVerification(report);
-    tell(diagnosticLines(report.diagnostics.filter((d) => !quiet || d.severity !== "notice")));
+    tellDiagnostics(report.diagnostics, quiet);
     if (wantsJson) printJson({ ...report, outputPath, dataPath });
     else printDump(report);
+  },
+
+  async all({ files, output: folder = "", options, notices, quiet }) {
+    if (statOrNull(folder)?.isDirectory() === false) {
+      throw usageError(say`with --all, -o takes a folder, and ${folder} is a file`);
+    }
+    const onProgress = quiet ? undefined : progressBar();
+    const outcomes = await withSession(
+      { ...options, onProgress, signal: abortOnSignals() },
+      (session, platform) =>
+        convertEach(
+          session,
+          parseSource(files),
+          async (own, source) => {
+            const plan = await own.plan(source, "convert");
+            return planToFiles(own, platform, plan, paths.join(folder, plan.name));
+          },
+          ({ model, conversion, error }) => {
+            if (!quiet || error) tell([`${model} -> ${conversion?.outputPath ?? "failed"}`]);
+            tellDiagnostics(error ? error.diagnostics : conversion.report.diagnostics, quiet, "  ");
+          },
+        ),
+    );
+    tellDiagnostics(notices, quiet);
+    if (outcomes.some(({ error }) => error)) process.exitCode = EXIT_FAILURE;
+    if (wantsJson) printJson(outcomes.map(outcomeJson));
   },
 
   async inspect(command) {
@@ -83,6 +110,22 @@ const ACTIONS = {
     print(helpLines());
   },
 };
+
+/** @param {Diagnostic[]} diagnostics */
+function tellDiagnostics(diagnostics, quiet = false, indent = "") {
+  for (const one of diagnostics) {
+    if (one.option) one.message = fillIn(one.facts.message, flagOf(one.option));
+  }
+  const shown = diagnostics.filter(({ severity }) => !quiet || severity !== "notice");
+  tell(diagnosticLines(shown).map((line) => indent + line));
+}
+
+/** @param {Outcome<FileConversion>} outcome */
+function outcomeJson({ model, conversion, error }) {
+  const { outputPath = null, dataPath = null } = conversion ?? {};
+  const report = error ? (error.report ?? { diagnostics: error.diagnostics }) : conversion.report;
+  return { model, outputPath, dataPath, ...report };
+}
 
 /** @param {Command} command */
 function sourceOf({ files: [model, weights] }) {
@@ -111,7 +154,9 @@ function abortOnSignals() {
   for (const [signal, exitCode] of Object.entries(EXIT_BY_SIGNAL)) {
     process.once(signal, () => {
       process.exitCode = exitCode;
-      controller.abort(failure("cancelled", say`cancelled by ${signal}; nothing was written`));
+      controller.abort(
+        failure("cancelled", say`cancelled by ${signal}; no file was left unfinished`),
+      );
     });
   }
   return controller.signal;
@@ -125,14 +170,11 @@ async function reportFailure(error, files = []) {
   const { code, diagnostics, report } =
     error instanceof ConversionError ? error : internalError(error);
   const isUsage = code === "invalid-option";
-  for (const one of diagnostics) {
-    if (one.option && one.facts) one.message = fillIn(one.facts.message, flagOf(one.option));
-  }
   const advice = code === "unreadable-file" && !diagnostics[0].advice && missingFileAdvice(files);
   if (advice) advise(diagnostics[0], advice);
   process.exitCode ??= isUsage ? EXIT_USAGE : EXIT_FAILURE;
   await tellVerification(report);
-  tell(diagnosticLines(diagnostics));
+  tellDiagnostics(diagnostics);
   if (wantsJson) printJson(report ?? { diagnostics });
   else printDump(report);
 }

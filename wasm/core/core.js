@@ -51,7 +51,6 @@ const idleCores = new WeakMap();
 
 /** One instance of the module, lent to one call at a time. */
 export class Core {
-  #module;
   #exports = /** @type {Exports} */ ({});
   #trapped = false;
   /** @type {InputFile[]} */
@@ -64,7 +63,7 @@ export class Core {
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
-    this.#module = module;
+    this.module = module;
   }
 
   /** @param {WebAssembly.Module} module */
@@ -82,7 +81,7 @@ export class Core {
   release() {
     if (this.#trapped || this.#exports.memory.buffer.byteLength > MAX_IDLE_MEMORY) return;
     this.#end();
-    idleCores.set(this.#module, this);
+    idleCores.set(this.module, this);
   }
 
   /**
@@ -256,7 +255,7 @@ export class Core {
       },
     };
     // Each Emscripten release's libc imports a few system calls, which the core never makes.
-    for (const { module, name } of WebAssembly.Module.imports(this.#module)) {
+    for (const { module, name } of WebAssembly.Module.imports(this.module)) {
       imports[module] ??= {};
       imports[module][name] ??= () => {
         throw new Error(`the module called ${name}`);

@@ -3,6 +3,7 @@
 import { failure, say } from "../errors.js";
 import { BlobBuilder, convertToBlobs, loadBlob, openData } from "../output/blobs.js";
 import { Session } from "../session.js";
+import { convertEach } from "../several.js";
 import { unreadable } from "../sources/files.js";
 
 /** @import { Storage } from "../sources/files.js" */
@@ -12,12 +13,14 @@ import { unreadable } from "../sources/files.js";
 /** @import * as Types from "../types.js" */
 
 /**
- * @typedef {{ convert: Types.Conversion, inspect: Types.Inspection,
+ * @typedef {{ convert: Types.Conversion, inspect: Types.Inspection, convertAll: SentOutcome[],
  *   listModels: Types.ModelEntry[], listOperators: Types.OperatorList }} Results
+ * @typedef {{ diagnostics: Types.Diagnostic[], report: Types.BaseReport | null }} SentError An
+ *   Error loses its own fields on its way out of a worker.
+ * @typedef {{ model: string, conversion: Types.Conversion | null, error: SentError | null }} SentOutcome
  * @typedef {{ action: keyof Results, source: Items, settings: Settings,
  *   module: WebAssembly.Module }} Request
- * @typedef {{ progress: Types.Progress } | { result: Results[keyof Results] }
- *   | { diagnostics: Types.Diagnostic[], report: Types.BaseReport | null }} Reply
+ * @typedef {{ progress: Types.Progress } | { result: Results[keyof Results] } | SentError} Reply
  * @typedef {new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer }} SyncReader
  */
 
@@ -33,6 +36,11 @@ export function performHere({ action, source, settings, module }, controls) {
   /** @type {{ [Action in keyof Results]: (session: Session) => Promise<Results[keyof Results]> }} */
   const actions = {
     convert: (session) => convertToBlobs(session, source),
+    convertAll: async (session) =>
+      (await convertEach(session, source, convertToBlobs)).map(({ error, ...outcome }) => ({
+        ...outcome,
+        error: error && { diagnostics: error.diagnostics, report: error.report },
+      })),
     inspect: (session) => session.inspect(source),
     listModels: (session) => session.listModels(source),
     listOperators: async (session) => session.core.operators(),

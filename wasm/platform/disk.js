@@ -178,7 +178,7 @@ export class NodePlatform {
       ({ storage, kind, given }) =>
         storage instanceof DiskFile &&
         isSameFile(storage.stats, stats) &&
-        (given || /program|weights|tar|zip|configuration/.test(kind)),
+        (given || /program|weights|tar|zip|unopened|configuration/.test(kind)),
     );
   }
 

@@ -63,15 +63,58 @@ function stemOf(name) {
 }
 
 /**
+ * The folders and archives that lead to a program, and its own stem, as parts of a file's name.
+ * @param {InputFile} program
+ */
+export function nameParts({ folder, name }) {
+  const parts = new Set([...folder.split("/").map(withoutArchiveEnding), stemOf(name)]);
+  return [...parts].filter(Boolean).map((part) => part.replace(/[\p{Cc}:*?"<>|\\]/gu, "_"));
+}
+
+/** @param {string} name */
+export function withoutArchiveEnding(name) {
+  return name.replace(/(\.tar)?\.(tar|gz|tgz|zip)$/i, "");
+}
+
+/**
  * Names the output after what the user gave: the outermost folder or archive, or else the program.
  * @param {InputFile} program
  * @param {boolean} hasSiblings Whether other models come from the same place.
  */
-export function outputName({ folder, name }, hasSiblings) {
-  const folders = folder.split("/").map((part) => part.replace(/(\.tar)?\.(tar|gz|tgz|zip)$/i, ""));
-  const parts = [...new Set([...folders, stemOf(name)])].filter(Boolean);
-  const stem = hasSiblings ? parts.join("-") : parts[0];
-  return `${stem.replace(/[\p{Cc}:*?"<>|]/gu, "_")}.onnx`;
+export function outputName(program, hasSiblings) {
+  return `${nameParts(program)
+    .slice(0, hasSiblings ? undefined : 1)
+    .join("-")}.onnx`;
+}
+
+/** @param {InputFile} file */
+export function isByProduct(file) {
+  return (
+    mayBeWeights(file) ||
+    file.kind === "onnx" ||
+    DOCUMENT_NAME.test(file.name) ||
+    isCompanion(file.path)
+  );
+}
+
+/**
+ * What was meant to be a model and is none: an archive that could not be opened, or the files of a
+ * folder whose program is missing or failed to download. Each list starts with its most telling file.
+ * @param {InputFile[]} files
+ * @param {Pair[]} pairs
+ */
+export function lostModels(files, pairs) {
+  const isShut = (/** @type {InputFile} */ file) => file.kind === "unopened";
+  const used = new Set(pairs.flatMap(({ program, weights }) => [program.folder, weights?.folder]));
+  const isMeant = (/** @type {InputFile} */ file) =>
+    kindByName(file) === "weights"
+      ? !used.has(file.folder) && !file.given
+      : kindByName(file) !== "unknown";
+  const remains = files.filter((file) => !isProgram(file) && !isShut(file) && isMeant(file));
+  return [
+    ...files.filter(isShut).map((file) => [file]),
+    ...groupBy(remains, (f) => f.folder).values(),
+  ];
 }
 
 /**
@@ -172,24 +215,32 @@ export function describePair({ program, weights }) {
 }
 
 /**
- * @param {Pair[]} pairs At least one.
+ * @param {InputFile[]} programs
  * @param {string | null} wanted A program's path, or any run of whole parts of it.
  */
+export function programsNamed(programs, wanted) {
+  if (wanted === null) return programs;
+  const part = `/${wanted.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "")}/`;
+  const exact = programs.filter(({ path }) => path === wanted);
+  return exact.length > 0 ? exact : programs.filter(({ path }) => `/${path}/`.includes(part));
+}
+
+/**
+ * @param {Pair[]} pairs At least one.
+ * @param {string | null} wanted
+ */
 export function choosePair(pairs, wanted) {
-  let matches = pairs;
-  if (wanted !== null) {
-    const part = `/${wanted.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "")}/`;
-    matches = pairs.filter(({ program }) => program.path === wanted);
-    if (matches.length === 0) {
-      matches = pairs.filter(({ program }) => `/${program.path}/`.includes(part));
-    }
-  }
+  const named = programsNamed(
+    pairs.map(({ program }) => program),
+    wanted,
+  );
+  const matches = pairs.filter(({ program }) => named.includes(program));
   if (matches.length === 1) return matches[0];
   const list = (matches.length > 0 ? matches : pairs).map(({ program }) => program.path).join(", ");
-  const advice = say`Choose one with --model.`;
+  const advice = say`Choose one with --model, or convert each with --all.`;
   throw matches.length > 0
-    ? failure("several-models", say`there are ${matches.length} models: ${list}`, advice)
-    : failure("unknown-model", say`no model is named ${wanted}; there is ${list}`, advice);
+    ? failure("several-models", say`there are ${matches.length} models: ${list}`, advice, "model")
+    : failure("unknown-model", say`no model is named ${wanted}; there is ${list}`, advice, "model");
 }
 
 /**

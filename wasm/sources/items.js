@@ -4,8 +4,12 @@ import { failure, say, show, tagOf } from "../errors.js";
 import { asBytes, cleanPath } from "./files.js";
 
 /**
+ * @import { InputFile } from "./files.js"
+ * @import { Pair } from "./find.js"
+ *
  * @typedef {string | URL | { path: string, data: Blob | Uint8Array }} Item A path, or a file.
- * @typedef {{ files: Item[], weights: Item[] | null }} Items
+ * @typedef {{ pairs: Pair[], files: InputFile[], weightFiles?: InputFile[], name?: string }} Found
+ * @typedef {{ files: Item[], weights: Item[] | null, found?: Found }} Items `found` once searched.
  */
 
 /**

@@ -1,11 +1,10 @@
-// Opens a source: its files, the archives among them, and the files beside a lone program.
+// Settles on the models of a source, and on the files that belong to each.
 
 import { failure, say } from "../errors.js";
 import {
   choosePair,
   isCompanion,
   isProgram,
-  kindByName,
   mayBeWeights,
   mistakenProgram,
   modelFiles,
@@ -14,13 +13,13 @@ import {
   pairUp,
   wantedWeights,
 } from "./find.js";
+import { gather, sniff } from "./gather.js";
 
 /** @import { InputFile } from "./files.js" */
-/** @import { Item, Items } from "./items.js" */
+/** @import { Aim } from "./gather.js" */
+/** @import { Items } from "./items.js" */
 /** @import { Session } from "../session.js" */
 
-const ARCHIVE_KINDS = ["tar", "gzip", "zip"];
-const MAX_ARCHIVE_DEPTH = 4;
 const CONFIGURATION_NAME = /^inference( ?\(\d+\))?\.ya?ml$/i;
 
 /**
@@ -30,7 +29,8 @@ const CONFIGURATION_NAME = /^inference( ?\(\d+\))?\.ya?ml$/i;
  * @param {string | null} wanted Which, if there are several.
  */
 export async function findModel(session, source, wanted) {
-  const { pairs, files, weightFiles } = await findPairs(session, source);
+  const { pairs, files, weightFiles } =
+    source.found ?? (await findPairs(session, source, { wanted }));
   const pair = pairs.length > 0 ? choosePair(pairs, wanted) : mistakenProgram(files);
   session.diagnostics.push(...pairingNotices(pair));
   const { folder } = pair.program;
@@ -63,17 +63,19 @@ export async function findModel(session, source, wanted) {
   return {
     model,
     configuration: isAmbiguous ? undefined : (usual ?? configurations.at(0)),
-    name: outputName(pair.program, pairs.length > 1),
+    name: source.found?.name ?? outputName(pair.program, pairs.length > 1),
   };
 }
 
 /**
  * @param {Session} session
  * @param {Items} source
+ * @param {Aim} aim
+ * @returns {Promise<import("./items.js").Found>}
  */
-export async function findPairs(session, source) {
-  const files = await gather(session, source.files);
-  const weightFiles = source.weights && (await gather(session, source.weights));
+export async function findPairs(session, source, aim) {
+  const files = await gather(session, source.files, aim);
+  const weightFiles = source.weights && (await gather(session, source.weights, { wanted: null }));
   const programs = files.filter(isProgram);
   const misplaced = programs.length === 0 && files.length === 1 && weightFiles?.find(isProgram);
   if (misplaced) {
@@ -87,7 +89,11 @@ export async function findPairs(session, source) {
   const second = weightFiles?.find(isProgram);
   if (second && programs.some(({ given }) => !given)) {
     const message = say`two models were given, ${programs[0].path} and ${second.path}`;
-    throw failure("several-models", message, say`The second file name is for the weights.`);
+    throw failure(
+      "several-models",
+      message,
+      say`The second file name is for the weights. To convert several models, use --all.`,
+    );
   }
 
   const lone = programs.length === 1 && programs[0].given ? programs[0] : null;
@@ -136,50 +142,4 @@ function commonFolder(files) {
   while (!files.every(({ path }) => path.startsWith(folder)))
     folder = folder.replace(/[^/]*\/$/, "");
   return folder;
-}
-
-/**
- * @param {Session} session
- * @param {InputFile[]} files
- */
-function sniff(session, files) {
-  for (const file of files) {
-    try {
-      file.kind ||= session.core.sniff(file);
-    } catch (error) {
-      // A stray file that cannot be read matters only if the core asks for it.
-      if (file.given) throw error;
-      Object.assign(file, { kind: kindByName(file), fault: error });
-    }
-  }
-}
-
-/**
- * @param {Session} session
- * @param {Item[]} items
- */
-async function gather(session, items) {
-  const opened = [];
-  for (const item of items) opened.push(await session.platform.open(item));
-  let files = opened.flat();
-
-  for (let depth = 0; ; depth++) {
-    if (files.length > 1) files = files.filter(({ path }) => !isCompanion(path));
-    sniff(session, files);
-    // An archive in a folder with a program is most likely the one that it came from.
-    const hasProgram = files.some(isProgram);
-    const isWanted = (/** @type {InputFile} */ file) =>
-      ARCHIVE_KINDS.includes(file.kind) &&
-      (file.given || !hasProgram || /\.pdiparams\.gz$/i.test(file.name));
-    const archives = files.filter(isWanted);
-    if (archives.length === 0) return files;
-    if (depth === MAX_ARCHIVE_DEPTH) {
-      const message = say`${archives[0].path} is nested in more than ${depth - 1} other archives`;
-      throw failure("limit-exceeded", message, say`Extract the model first.`);
-    }
-    const { membersOf } = await import("./archives/unpack.js");
-    const unpacked = [files.filter((file) => !isWanted(file))];
-    for (const archive of archives) unpacked.push(await membersOf(archive, session, depth));
-    files = unpacked.flat();
-  }
 }
