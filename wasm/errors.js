@@ -138,7 +138,7 @@ export function tagOf(value) {
 export function show(value) {
   if (typeof value === "string") return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.slice(0, 8).map(String).join(", ")}]`;
-  return value instanceof Object ? `[${tagOf(value)}]` : String(value);
+  return Object(value) === value ? `[${tagOf(value)}]` : String(value);
 }
 
 /**

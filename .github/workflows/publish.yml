@@ -1,4 +1,5 @@
-# Pushing the tag v1.2.3 publishes that version. Needs the repository secret NPM_TOKEN.
+# Pushing the tag v1.2.3 publishes that version. It needs no token: on npm, name this workflow as
+# the package's trusted publisher.
 name: Publish
 
 on:
@@ -15,16 +16,17 @@ jobs:
   publish:
     needs: test
     runs-on: ubuntu-latest
-    container: node:20-bookworm
+    container: node:24-bookworm
+    permissions:
+      contents: read
+      id-token: write
     steps:
       - uses: actions/checkout@v5
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
-      - name: Build and publish
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          npm ci --ignore-scripts
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-          npm publish
+      - name: Install an npm that has trusted publishing
+        run: npm install --global 'npm@^11.5.1'
+      - name: Name the repository, which npm compares with the one that publishes
+        run: npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+      - run: npm ci --ignore-scripts
+      - run: npm publish

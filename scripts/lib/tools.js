@@ -1,11 +1,6 @@
 // The system's programs: installed where apt allows it, and otherwise named with the exact command.
+import { existsSync, readdirSync } from "node:fs";
 import { attempt, runQuietly, say, stop, which } from "./process.js";
-
-/**
- * @typedef {"apt" | "dnf" | "pacman" | "brew"} Manager
- * @typedef {Partial<Record<Manager, string>> & { present: () => boolean, otherwise?: string }} Tool
- *   The packages of each manager, and what to do where a manager has none.
- */
 
 /** @param {string[]} names */
 const onPath =
@@ -23,96 +18,37 @@ const clangLinksSanitizers = () =>
 export const chromiumPath = () =>
   ["chromium", "chromium-browser", "google-chrome"].map(which).find(Boolean);
 
-/** @satisfies {Record<string, Tool>} */
+export const webkitPath = () =>
+  readdirSync("/usr/lib")
+    .flatMap((triplet) =>
+      ["4.1", "4.0"].map((api) => `/usr/lib/${triplet}/webkit2gtk-${api}/MiniBrowser`),
+    )
+    .find((path) => existsSync(path));
+
+const offLinux = process.platform !== "linux";
+
+/** How to tell that each is there, and its Debian packages. @satisfies {Record<string, [() => unknown, string]>} */
 const tools = {
-  emcc: {
-    present: onPath("emcc"),
-    apt: "emscripten",
-    pacman: "emscripten",
-    brew: "emscripten",
-    otherwise:
-      "git clone https://github.com/emscripten-core/emsdk && emsdk/emsdk install 4.0.9 && " +
-      "emsdk/emsdk activate 4.0.9 && source emsdk/emsdk_env.sh",
-  },
-  cmake: { present: onPath("cmake"), apt: "cmake", dnf: "cmake", pacman: "cmake", brew: "cmake" },
-  ninja: {
-    present: onPath("ninja", "make"),
-    apt: "ninja-build",
-    dnf: "ninja-build",
-    pacman: "ninja",
-    brew: "ninja",
-  },
-  "protoc-c": {
-    present: onPath("protoc-c", "protoc-gen-c"),
-    apt: "protobuf-c-compiler",
-    dnf: "protobuf-c-compiler",
-    pacman: "protobuf-c",
-    brew: "protobuf-c",
-  },
-  clang: {
-    present: clangLinksSanitizers,
-    apt: "clang libclang-rt-dev",
-    dnf: "clang compiler-rt",
-    pacman: "clang compiler-rt",
-    otherwise: "xcode-select --install",
-  },
-  "clang-format": {
-    present: onPath("clang-format"),
-    apt: "clang-format",
-    dnf: "clang-tools-extra",
-    pacman: "clang",
-    brew: "clang-format",
-  },
-  "clang-tidy": {
-    present: onPath("clang-tidy"),
-    apt: "clang-tidy",
-    dnf: "clang-tools-extra",
-    pacman: "clang",
-    otherwise: 'brew install llvm && export PATH="$(brew --prefix llvm)/bin:$PATH"',
-  },
-  chromium: {
-    present: () => Boolean(chromiumPath()),
-    apt: "chromium",
-    dnf: "chromium",
-    pacman: "chromium",
-    brew: "chromium",
-  },
-  git: { present: onPath("git"), apt: "git", dnf: "git", pacman: "git", brew: "git" },
-  python: {
-    present: () => succeeds(["python3", "-c", "import ensurepip, venv"]),
-    apt: "python3 python3-venv",
-    dnf: "python3",
-    pacman: "python",
-    brew: "python",
-  },
+  emcc: [onPath("emcc"), "emscripten"],
+  cmake: [onPath("cmake"), "cmake"],
+  ninja: [onPath("ninja", "make"), "ninja-build"],
+  "protoc-c": [onPath("protoc-c", "protoc-gen-c"), "protobuf-c-compiler"],
+  clang: [clangLinksSanitizers, "clang libclang-rt-dev"],
+  "clang-format": [onPath("clang-format"), "clang-format"],
+  "clang-tidy": [onPath("clang-tidy"), "clang-tidy"],
+  chromium: [chromiumPath, "chromium"],
+  firefox: [() => offLinux || which("firefox-esr"), "firefox-esr"],
+  webkit: [() => offLinux || (webkitPath() && which("xvfb-run")), "webkit2gtk-driver xvfb xauth"],
+  git: [onPath("git"), "git"],
+  python: [() => succeeds(["python3", "-c", "import ensurepip, venv"]), "python3 python3-venv"],
   // Paddle's Linux wheels link to it without bringing it.
-  libgomp: {
-    present: () =>
-      process.platform !== "linux" ||
-      succeeds(["python3", "-c", "import ctypes; ctypes.CDLL('libgomp.so.1')"]),
-    apt: "libgomp1",
-    dnf: "libgomp",
-    pacman: "gcc-libs",
-    brew: "gcc",
-  },
+  libgomp: [
+    () => offLinux || succeeds(["python3", "-c", "import ctypes; ctypes.CDLL('libgomp.so.1')"]),
+    "libgomp1",
+  ],
 };
 
 /** @typedef {keyof typeof tools} ToolName */
-
-/** @type {Record<Manager, string>} */
-const installCommands = {
-  apt: "sudo apt-get update && sudo apt-get install -y",
-  dnf: "sudo dnf install -y",
-  pacman: "sudo pacman -S --needed",
-  brew: "brew install",
-};
-
-/** @returns {Manager | undefined} */
-function systemManager() {
-  if (process.platform === "darwin") return "brew";
-  if (which("apt-get")) return "apt";
-  return /** @type {Manager[]} */ (["dnf", "pacman", "brew"]).find(which);
-}
 
 /** The words that run a command as root, or undefined if there is no way. */
 function rootPrefix() {
@@ -124,19 +60,8 @@ function rootPrefix() {
   return allowed ? ["sudo"] : undefined;
 }
 
-/**
- * @param {Tool[]} missing
- * @param {Manager | undefined} manager
- */
-function instructions(missing, manager) {
-  if (process.platform === "win32")
-    return "Building needs WSL. Run `wsl --install -d Debian`, then this command inside it.";
-  if (!manager) return "Install them with your system's package manager, then try again.";
-  const packages = missing.flatMap((tool) => tool[manager] ?? []);
-  const commands = missing.flatMap((tool) => (tool[manager] ? [] : (tool.otherwise ?? [])));
-  if (packages.length > 0) commands.unshift(`${installCommands[manager]} ${packages.join(" ")}`);
-  return `Run this, then try again:\n  ${commands.join("\n  ")}`;
-}
+const ELSEWHERE = `Install them with your system's package manager, then try again. To build, macOS needs
+\`brew install emscripten cmake ninja protobuf-c\`, and Windows needs WSL: \`wsl --install -d Debian\`.`;
 
 /** @type {ToolName[]} */
 const cTools = ["cmake", "ninja", "protoc-c"];
@@ -147,16 +72,14 @@ export const nativeTools = ["clang", ...cTools];
 
 /** @param {ToolName[]} names */
 export function ensureTools(...names) {
-  const missingNames = [...new Set(names)].filter((name) => !tools[name].present());
+  const missingNames = [...new Set(names)].filter((name) => !tools[name][0]());
   if (missingNames.length === 0) return;
   say(`Missing: ${missingNames.join(", ")}`);
 
-  const missing = missingNames.map((name) => tools[name]);
-  const manager = systemManager();
-  const asRoot = manager === "apt" && rootPrefix();
-  if (!asRoot) stop(instructions(missing, manager));
-
-  const packages = missing.flatMap((tool) => tool.apt.split(" "));
+  if (!which("apt-get")) stop(ELSEWHERE);
+  const packages = missingNames.flatMap((name) => tools[name][1].split(" "));
+  const byHand = `sudo apt-get update && sudo apt-get install -y ${packages.join(" ")}`;
+  const asRoot = rootPrefix() ?? stop(`Run this, then try again:\n  ${byHand}`);
   say(`Installing with apt-get, which can take a few minutes: ${packages.join(" ")}`);
   const apt = [...asRoot, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
   // An unrelated repository that is down fails the update, yet need not stop the install.

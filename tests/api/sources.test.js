@@ -319,3 +319,9 @@ test("one method of a model saved with combine_params says so", async () => {
   });
   await assertRefused(convert(source), "weights-mismatch", /one method.*combine_params/s);
 });
+
+test("a Blob whose size is too small, as Node 20 gives for 4 GiB and more, is read whole", async () => {
+  const blob = Object.defineProperty(new Blob([weights]), "size", { value: 100 });
+  blob.arrayBuffer = () => assert.fail("Node 20.5 aborts here for a large Blob");
+  await assertSameModel({ model: program, weights: blob });
+});

@@ -15,8 +15,10 @@ const TYPES = {
 /** `mounts` maps a path such as "/a/b/" to a folder, and may be added to later. */
 export async function serve(mounts, headers = {}) {
   const served = [];
+  const routes = {};
   const server = createServer((request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    if (routes[path]) return routes[path](request, response);
     const mount = Object.keys(mounts).find((prefix) => path.startsWith(prefix));
     const file = mount && join(mounts[mount], path.slice(mount.length));
     if (!file || !fs.statSync(file, { throwIfNoEntry: false })?.isFile()) {
@@ -33,6 +35,7 @@ export async function serve(mounts, headers = {}) {
     origin: `http://127.0.0.1:${server.address().port}`,
     mounts,
     served,
+    routes,
     close() {
       server.close();
       server.closeAllConnections();

@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { root } from "../api/support.js";
 
 const { bin } = JSON.parse(readFileSync(join(root, "package.json")));
-export const command = [process.execPath, join(root, bin["p2o-wasm"])];
+/** P2O_NODE names another Node to run it in. */
+export const command = [process.env.P2O_NODE ?? process.execPath, join(root, bin["p2o-wasm"])];
 
 export function p2o(cwd, ...words) {
   return spawnSync(command[0], [command[1], ...words], {

@@ -37,8 +37,6 @@ const setUp = "ensureTools(...wasmTools)";
 
 const advice = [
   [{ programs: ["apt-get"] }, /sudo apt-get install -y emscripten cmake ninja-build protobuf-c-c/],
-  [{ programs: ["dnf"] }, /sudo dnf install -y cmake .*\n.*emsdk install/],
-  [{ programs: ["pacman"] }, /sudo pacman -S --needed emscripten cmake ninja protobuf-c/],
   [{ platform: "darwin" }, /brew install emscripten cmake ninja protobuf-c/],
   [{ platform: "win32" }, /wsl --install/],
   [{}, /Missing: emcc, cmake, ninja, protoc-c/],

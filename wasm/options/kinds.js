@@ -1,6 +1,6 @@
 // The kinds of value that options take. Each has one grammar, for the command, the library and the page.
 
-import { invalidOption, say, show } from "../errors.js";
+import { invalidOption, say, show, tagOf } from "../errors.js";
 import { cleanPath } from "../sources/files.js";
 import { isRecord, itemOf, parseSource } from "../sources/items.js";
 import { parseShape, withShapeNames } from "./shape.js";
@@ -128,8 +128,8 @@ function severalPairs(text) {
  */
 function pairs(forms, split, parseValue) {
   const parse = parser((value, option) => {
-    const isList = Array.isArray(value) || value instanceof Map;
-    const given = isRecord(value) ? Object.entries(value) : isList ? [...value] : [value];
+    const isList = Array.isArray(value) || tagOf(value) === "Map";
+    const given = isRecord(value) ? Object.entries(value) : isList ? [...Object(value)] : [value];
     /** @type {Map<string, T>} */
     const found = new Map();
     for (const pair of given.flatMap((one) => (typeof one === "string" ? split(one) : [one]))) {

@@ -38,9 +38,9 @@ export class BlobBuilder {
 
 /**
  * @param {{ path: string, data: Blob | Uint8Array }} item
- * @param {(blob: Blob, path: string) => Storage | Promise<Storage>} [openBlob]
+ * @param {(blob: Blob, path: string) => Storage | Promise<Storage>} openBlob
  */
-export async function openData({ path, data }, openBlob = loadBlob) {
+export async function openData({ path, data }, openBlob) {
   const storage = ArrayBuffer.isView(data) ? memoryStorage(data) : await openBlob(data, path);
   const file = new InputFile(path, storage);
   file.given = file.folder === "";

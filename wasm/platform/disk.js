@@ -17,6 +17,7 @@ const SKIPPED_FOLDERS = /^(\..*|node_modules|__MACOSX|__pycache__)$/;
 
 /** How much of what archives expand to stays in memory. The rest goes to a temporary file. */
 const MAX_STORED_IN_MEMORY = 8 << 20;
+const MAX_BLOBS_IN_MEMORY = 1 << 30;
 
 /** @implements {Storage} */
 export class DiskFile {
@@ -88,7 +89,9 @@ export class NodePlatform {
 
   /** @param {Item} item */
   async open(item) {
-    if (typeof item !== "string" && !(item instanceof URL)) return [await openData(item)];
+    if (typeof item !== "string" && !(item instanceof URL)) {
+      return [await openData(item, (blob, path) => this.#openBlob(blob, path))];
+    }
     let location = String(item);
     if (/^https?:\/\//.test(location)) {
       throw failure("invalid-source", say`${location} is not a file`, say`Download it first.`);
@@ -130,8 +133,23 @@ export class NodePlatform {
     yield* pipeline(chunks, zlib.createGunzip({ chunkSize: 128 << 10 }), () => {});
   }
 
+  /**
+   * Node 20 gives the size of a file's Blob modulo 4 GiB, and may abort when it makes one buffer of
+   * more than 2 GiB. Its stream is right.
+   * @param {Blob} blob
+   * @param {string} path
+   */
+  async #openBlob(blob, path) {
+    const storage = await this.store(blob.stream(), MAX_BLOBS_IN_MEMORY).catch((error) => {
+      throw error instanceof ConversionError || error instanceof RangeError
+        ? error
+        : unreadable(path, error);
+    });
+    return storage.size === blob.size ? { ...storage, blob } : storage;
+  }
+
   /** @param {AsyncIterable<Uint8Array>} chunks */
-  async store(chunks) {
+  async store(chunks, room = MAX_STORED_IN_MEMORY) {
     /** @type {Uint8Array[]} */
     const held = [];
     const start = this.#spill?.size ?? 0;
@@ -139,7 +157,7 @@ export class NodePlatform {
     for await (const chunk of chunks) {
       held.push(chunk);
       size += chunk.length;
-      if (this.#storedInMemory + size > MAX_STORED_IN_MEMORY) this.#append(held.splice(0));
+      if (this.#storedInMemory + size > room) this.#append(held.splice(0));
     }
     const spill = this.#spill;
     if (!spill || spill.size === start) {
@@ -236,17 +254,27 @@ export class NodePlatform {
     const folder = tmpdir();
     try {
       if (!this.#spill) {
-        const location = paths.join(folder, `p2o-${crypto.randomUUID()}`);
+        const location = paths.join(
+          folder,
+          `p2o-${process.pid}-${Math.random().toString(36).slice(2)}`,
+        );
         this.#spill = { descriptor: fs.openSync(location, "wx+", 0o600), size: 0 };
         fs.unlinkSync(location); // From here on, no kind of exit can leave it behind.
       }
       for (const chunk of chunks) {
-        fs.writeFileSync(this.#spill.descriptor, chunk);
+        // A Blob in memory comes as one chunk, which may be more than one write takes.
+        for (let done = 0; done < chunk.length; ) {
+          done += fs.writeSync(this.#spill.descriptor, chunk.subarray(done, done + (1 << 30)));
+        }
         this.#spill.size += chunk.length;
       }
     } catch (error) {
-      const message = say`cannot expand the archive in ${folder}: ${reasonOf(error)}`;
-      throw failure("write-failed", message, say`Extract it yourself, or set TMPDIR.`);
+      const message = say`cannot write a temporary file in ${folder}: ${reasonOf(error)}`;
+      throw failure(
+        "write-failed",
+        message,
+        say`Give the files unpacked and by their paths, or set TMPDIR.`,
+      );
     }
   }
 }

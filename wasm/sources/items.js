@@ -34,7 +34,10 @@ export function parseSource(source) {
  */
 function itemsOf(value, fallbackName) {
   const isList =
-    value instanceof Object && !isData(value) && (Symbol.iterator in value || "length" in value);
+    typeof value === "object" &&
+    value !== null &&
+    !isData(value) &&
+    (Symbol.iterator in value || "length" in value);
   return Array.from(isList ? /** @type {ArrayLike<unknown>} */ (value) : [value], (one, index) => {
     const item = itemOf(one, isList ? `${fallbackName}-${index + 1}` : fallbackName);
     if (item !== undefined) return item;

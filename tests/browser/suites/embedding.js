@@ -2,12 +2,15 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
-import { describe, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { promisify } from "node:util";
-import { zip } from "../../api/archivers.js";
+import { gzipSync } from "node:zlib";
+import { netronFolder } from "../../../scripts/lib/cached.js";
+import { paddedTarGz, tar, zip } from "../../api/archivers.js";
 import { chain } from "../../api/programs.js";
 import { folderWith, legacyFiles, root, shapes } from "../../api/support.js";
 import { loadCase } from "../../operators/recordings.js";
+import { launch, OTHER_ENGINES } from "../engines.js";
 import { serve } from "../server.js";
 import { onDesktop, server, visit, writtenByCommand } from "../support.js";
 
@@ -15,18 +18,16 @@ const pageWith = (script, head = "") =>
   `<!doctype html><link rel="icon" href="model.zip">${head}<script type="module" src="${script}"></script>`;
 
 /** An archive with a dictionary, so that the library must load each of its lazy parts. */
-const archive = zip({
-  ...legacyFiles,
-  "inference.yml": "PostProcess:\n  character_dict: [a, b]\n",
-});
+const model = { ...legacyFiles, "inference.yml": "PostProcess:\n  character_dict: [a, b]\n" };
+const archive = zip(model);
 
 const converting = (from, options = "{}") => `
-  import { convert } from "${from}";
+  import * as library from "${from}";
   const converted = fetch("model.zip")
-    .then(async (response) => convert(await response.blob(), ${options}))
+    .then(async (response) => library.convert(await response.blob(), ${options}))
     .then(async ({ onnx }) => [...new Uint8Array(await onnx.arrayBuffer())]);`;
 const application = (from, options) =>
-  `${converting(from, options)} globalThis.converted = converted;`;
+  `${converting(from, options)} Object.assign(globalThis, { library, converted });`;
 
 /** A project that has the package's published files in its node_modules. */
 function project(t, own) {
@@ -42,35 +43,123 @@ function project(t, own) {
   return folder;
 }
 
-async function visitFolder(t, folder) {
+function publish(folder) {
   const path = `/site-${Object.keys(server.mounts).length}/`;
   server.mounts[path] = folder;
   fs.writeFileSync(join(folder, "model.zip"), archive);
-  return visit(t, { url: server.origin + path });
+  return server.origin + path;
 }
 
-async function assertConverts(t, folder) {
-  const page = await visitFolder(t, folder);
-  const bytes = Buffer.from(await page.evaluate(() => globalThis.converted));
-  assert.ok(bytes.equals(writtenByCommand(t, join(folder, "model.zip"))));
-  assert.equal(page.workers().length, 1);
-  return page;
-}
+const IMPORT_MAP =
+  '<script type="importmap">{"imports":{"p2o-wasm":"./node_modules/p2o-wasm/wasm/browser.js"}}</script>';
 
-describe("embedding", () => {
-  test("a plain script, where calls are independent and a signal cancels", async (t) => {
-    const importMap =
-      '<script type="importmap">{"imports":{"p2o-wasm":"./node_modules/p2o-wasm/wasm/browser.js"}}</script>';
-    const page = await assertConverts(
-      t,
-      project(t, {
-        "index.html": pageWith("app.js", importMap),
-        "app.js": application("p2o-wasm"),
-      }),
-    );
-    const outcomes = await page.evaluate(async () => {
-      const { convert } = await import("p2o-wasm");
-      const model = await (await fetch("model.zip")).blob();
+/** Each builds a site that converts model.zip, and gives its folder. */
+const SITES = {
+  "a plain script": (t) =>
+    project(t, { "index.html": pageWith("app.js", IMPORT_MAP), "app.js": application("p2o-wasm") }),
+
+  "a worker, where it starts no other": (t) =>
+    project(t, {
+      "index.html": pageWith("app.js"),
+      "app.js": `const worker = new Worker("own.js", { type: "module" });
+        globalThis.converted = new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));`,
+      "own.js": `${converting("./node_modules/p2o-wasm/wasm/browser.js")} converted.then(postMessage);`,
+    }),
+
+  "another origin": (t, cdn) => {
+    const policy = `script-src 'self' ${cdn} 'wasm-unsafe-eval'; worker-src blob: ${cdn}; connect-src 'self' ${cdn}`;
+    return folderWith(t, {
+      "index.html": pageWith(
+        "app.js",
+        `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
+      ),
+      "app.js": application(`${cdn}/node_modules/p2o-wasm/wasm/browser.js`),
+    });
+  },
+
+  async Vite(t) {
+    const folder = project(t, {
+      "index.html": pageWith("./app.js"),
+      "app.js": application("p2o-wasm"),
+    });
+    const { build } = await import("vite");
+    await build({ root: folder, base: "./", logLevel: "error", worker: { format: "es" } });
+    return join(folder, "dist");
+  },
+
+  async webpack(t) {
+    const folder = project(t, {
+      "dist/index.html": pageWith("main.js"),
+      "app.js": application("p2o-wasm"),
+    });
+    const { default: webpack } = await import("webpack");
+    const output = { path: join(folder, "dist") };
+    const stats = await promisify(webpack)({
+      mode: "production",
+      context: folder,
+      entry: "./app.js",
+      output,
+    });
+    assert.ok(!stats.hasErrors(), stats.toString());
+    return output.path;
+  },
+
+  async esbuild(t) {
+    const app = `import wasm from "p2o-wasm/p2o.wasm"; ${application("p2o-wasm", "{ wasm: new URL(wasm, import.meta.url) }")}`;
+    const folder = project(t, { "dist/index.html": pageWith("app.js"), "app.js": app });
+    const { build } = await import("esbuild");
+    await build({
+      absWorkingDir: folder,
+      entryPoints: { app: "app.js", worker: "node_modules/p2o-wasm/wasm/worker.js" },
+      bundle: true,
+      splitting: true,
+      format: "esm",
+      loader: { ".wasm": "file" },
+      outdir: "dist",
+    });
+    return join(folder, "dist");
+  },
+};
+
+describe("embedding", { timeout: 600_000 }, () => {
+  const others = {};
+  before(() => {
+    for (const engine of OTHER_ENGINES) others[engine] = launch(engine, server);
+  });
+  after(() => Promise.all(Object.values(others).map(({ close }) => close())));
+
+  /** `task(window, value)` gives `expected` in every browser. */
+  async function assertEverywhere(t, { url, otherOrigin, value, workers }, task, expected) {
+    const page = await visit(t, { url, otherOrigin });
+    const inChromium = await page.evaluate(`(${task})(window, ${JSON.stringify(value)})`);
+    assert.deepEqual(inChromium, expected, "in Chromium");
+    if (workers) assert.equal(page.workers().length, workers);
+    for (const [engine, { run }] of Object.entries(others)) {
+      await t.test(`in ${engine}`, async () =>
+        assert.deepEqual(await run(url, task, value), expected),
+      );
+    }
+  }
+  const commandBytes = (t) => [...writtenByCommand(t, ...onDesktop(t, { "model.zip": archive }))];
+
+  for (const [name, build] of Object.entries(SITES)) {
+    test(`through ${name}, it writes the command's bytes`, async (t) => {
+      const cdn = await serve({ "/": project(t, {}) }, { "access-control-allow-origin": "*" });
+      t.after(cdn.close);
+      const site = {
+        url: publish(await build(t, cdn.origin)),
+        otherOrigin: cdn.origin,
+        workers: 1,
+      };
+      await assertEverywhere(t, site, (window) => window.converted, commandBytes(t));
+    });
+  }
+
+  test("calls are independent, and a signal cancels", async (t) => {
+    const url = publish(SITES["a plain script"](t));
+    const task = async (window) => {
+      const { convert } = window.library;
+      const model = await (await window.fetch("model.zip")).blob();
       const stopper = new AbortController();
       const calls = [
         convert(model, { opset: 11 }),
@@ -81,40 +170,40 @@ describe("embedding", () => {
       return (await Promise.allSettled(calls)).map(
         ({ value, reason }) => value?.report.opset ?? reason.name,
       );
-    });
-    assert.deepEqual(outcomes, [11, "AbortError", "ConversionError", 13]);
-  });
-
-  test("inside a worker, where it starts no other", async (t) => {
-    const files = {
-      "index.html": pageWith("app.js"),
-      "app.js": `const worker = new Worker("own.js", { type: "module" });
-        globalThis.converted = new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));`,
-      "own.js": `${converting("./node_modules/p2o-wasm/wasm/browser.js")} converted.then(postMessage);`,
     };
-    await assertConverts(t, project(t, files));
+    await assertEverywhere(t, { url }, task, [11, "AbortError", "ConversionError", 13]);
   });
 
-  test("from another origin, where it says how to serve the worker", async (t) => {
-    const cdn = await serve({ "/": root }, { "access-control-allow-origin": "*" });
-    t.after(cdn.close);
-    const url = `${server.origin}/repository/examples/viewer/`;
-    const page = await visit(t, { url, otherOrigin: cdn.origin });
-    const outcome = await page.evaluate(async (address) => {
-      const { listOperators } = await import(address);
-      return listOperators().catch(({ code, message }) => `${code}: ${message}`);
-    }, `${cdn.origin}/wasm/browser.js`);
-    assert.match(outcome, /^wasm-unavailable: .*own origin/s);
-  });
-
-  test("through Vite", async (t) => {
-    const folder = project(t, {
-      "index.html": pageWith("./app.js"),
-      "app.js": application("p2o-wasm"),
-    });
-    const { build } = await import("vite");
-    await build({ root: folder, base: "./", logLevel: "error", worker: { format: "es" } });
-    await assertConverts(t, join(folder, "dist"));
+  test("convertAll reads each form of gzip, and goes on after a damaged one", async (t) => {
+    const whole = tar(model);
+    const members = [whole.subarray(0, 700), whole.subarray(700)].map((part) => gzipSync(part));
+    // Stored, with 23 bytes around it, so that this member ends where a chunk does.
+    const aligned = [
+      gzipSync(whole.subarray(0, 32768 - 23), { level: 0 }),
+      gzipSync(whole.subarray(32768 - 23)),
+    ];
+    const archives = {
+      "aligned.tgz": Buffer.concat(aligned),
+      "members.tgz": Buffer.concat(members),
+      "padded.tgz": Buffer.concat([paddedTarGz(model), Buffer.alloc(70_001)]),
+      "wrong-sum.tgz": gzipSync(whole).map((byte, at, all) =>
+        at === all.length - 6 ? ~byte : byte,
+      ),
+    };
+    const folder = SITES["a plain script"](t);
+    for (const [name, bytes] of Object.entries(archives))
+      fs.writeFileSync(join(folder, name), bytes);
+    const task = async (window, names) => {
+      const named = async (path) => ({ path, data: await (await window.fetch(path)).blob() });
+      const outcomes = await window.library.convertAll(await Promise.all(names.map(named)));
+      return outcomes.map(({ conversion, error }) =>
+        error ? `${error.name} ${error.code}` : `${conversion.name} ${conversion.onnx.size}`,
+      );
+    };
+    const { length } = commandBytes(t);
+    const good = ["aligned", "members", "padded"].map((stem) => `${stem}.onnx ${length}`);
+    const site = { url: publish(folder), value: Object.keys(archives) };
+    await assertEverywhere(t, site, task, [...good, "ConversionError bad-archive"]);
   });
 
   test("through Vite's development server", async (t) => {
@@ -133,42 +222,41 @@ describe("embedding", () => {
     t.after(() => vite.close());
     await vite.listen();
     const page = await visit(t, { url: vite.resolvedUrls.local[0] });
-    const bytes = Buffer.from(await page.evaluate(() => globalThis.converted));
-    assert.ok(bytes.equals(writtenByCommand(t, join(folder, "model.zip"))));
+    assert.deepEqual(await page.evaluate(() => globalThis.converted), commandBytes(t));
   });
 
-  test("through webpack", async (t) => {
-    const folder = project(t, {
-      "dist/index.html": pageWith("main.js"),
-      "app.js": application("p2o-wasm"),
-    });
-    const { default: webpack } = await import("webpack");
-    const output = { path: join(folder, "dist") };
-    const stats = await promisify(webpack)({
-      mode: "production",
-      context: folder,
-      entry: "./app.js",
-      output,
-    });
-    assert.ok(!stats.hasErrors(), stats.toString());
-    await assertConverts(t, output.path);
-  });
+  for (const format of ["pir", "legacy"]) {
+    test(`Netron exports a ${format} model as the command does, and shows each node's origin`, async (t) => {
+      const host = await serve({ "/examples/netron/package/": netronFolder(), "/": root });
+      t.after(host.close);
+      const page = await visit(t, { url: `${host.origin}/examples/netron/` });
+      await page.locator("#open-file-button").waitFor();
+      const files = fs.readdirSync(shapes[format]).map((name) => join(shapes[format], name));
+      await page.setInputFiles("#open-file-dialog", files);
+      await page.locator(".node", { hasText: "conv2d" }).first().waitFor();
 
-  test("through esbuild", async (t) => {
-    const app = `import wasm from "p2o-wasm/p2o.wasm"; ${application("p2o-wasm", "{ wasm: new URL(wasm, import.meta.url) }")}`;
-    const folder = project(t, { "dist/index.html": pageWith("app.js"), "app.js": app });
-    const { build } = await import("esbuild");
-    await build({
-      absWorkingDir: folder,
-      entryPoints: { app: "app.js", worker: "node_modules/p2o-wasm/wasm/worker.js" },
-      bundle: true,
-      splitting: true,
-      format: "esm",
-      loader: { ".wasm": "file" },
-      outdir: "dist",
+      const [saved] = await Promise.all([
+        page.waitForEvent("download"),
+        page.click("text=Export to ONNX"),
+      ]);
+      assert.equal(saved.suggestedFilename(), "shapes.onnx");
+      assert.ok(fs.readFileSync(await saved.path()).equals(writtenByCommand(t, shapes[format])));
+
+      await page.click("text=Show as ONNX");
+      await page
+        .locator(".node-item-type")
+        .getByText(/^Conv$/)
+        .first()
+        .waitFor();
+      await page.locator("body.default").waitFor();
+      await page
+        .locator(".node-item-type")
+        .getByText(/^Conv$/)
+        .first()
+        .click({ force: true });
+      assert.match(await page.locator("#sidebar").innerText(), /Paddle: \S*conv2d, operator \d+/);
     });
-    await assertConverts(t, join(folder, "dist"));
-  });
+  }
 
   test("the viewer example shows weightless, nested and unconvertible programs", async (t) => {
     const page = await visit(t, { url: `${server.origin}/repository/examples/viewer/` });

@@ -5,6 +5,7 @@ import { say } from "../../errors.js";
 import { cleanPath, InputFile, MAX_FILES, tooManyFiles } from "../files.js";
 import { chargeExpansion, damaged } from "./entries.js";
 import { tarEntries } from "./tar.js";
+import { zipEntries } from "./zip.js";
 
 /** @import { Session } from "../../session.js" */
 /** @import { Entry } from "./entries.js" */
@@ -57,7 +58,7 @@ export async function membersOf(archive, session, depth) {
 
   /** @type {Map<string, Entry>} A later entry replaces an earlier one of its name. */
   const entries = new Map();
-  const list = archive.kind === "tar" ? tarEntries : (await import("./zip.js")).zipEntries;
+  const list = archive.kind === "tar" ? tarEntries : zipEntries;
   for await (const entry of list(archive, session)) {
     if (++session.unpacked.files > MAX_FILES) throw tooManyFiles(archive.path);
     entries.set(cleanPath(entry.name), entry);

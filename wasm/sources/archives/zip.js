@@ -1,7 +1,5 @@
 // The members of a zip archive. zip.js lists, expands and verifies them, but only those that are needed.
 
-import { Inflate } from "../../../dist/inflate.js";
-import { Reader, ZipReader } from "../../../dist/zip.js";
 import { SNIFF_SIZE } from "../../core/core.js";
 import { ConversionError, say } from "../../errors.js";
 import { InputFile } from "../files.js";
@@ -22,6 +20,8 @@ const LOCAL_HEADER_SIZE = 30;
  * @returns {AsyncGenerator<Entry>}
  */
 export async function* zipEntries(archive, session) {
+  const { Reader, ZipReader } = await import("../../../dist/zip.js");
+  const { Inflate } = await import("../../../dist/inflate.js");
   /** @type {{ error: unknown } | undefined} A failure to read, or a cancellation. */
   let interrupted;
   const reader = Object.assign(new Reader(archive), {
@@ -75,7 +75,8 @@ export async function* zipEntries(archive, session) {
       const file = stored();
       const bytes = file.bytes(0, Math.min(file.size, 2 * SNIFF_SIZE));
       return (
-        (method === DEFLATE ? inflateHead(bytes) : method ? expandedHead : bytes) ?? corrupt(null)
+        (method === DEFLATE ? inflateHead(Inflate, bytes) : method ? expandedHead : bytes) ??
+        corrupt(null)
       );
     };
     const load = async () => {
@@ -121,8 +122,12 @@ async function expandHead(member) {
   return Uint8Array.from(head);
 }
 
-/** Streams cost too much to start for each of 50,000 members. @param {Uint8Array} bytes */
-function inflateHead(bytes) {
+/**
+ * Streams cost too much to start for each of 50,000 members.
+ * @param {typeof import("pako").Inflate} Inflate
+ * @param {Uint8Array} bytes
+ */
+function inflateHead(Inflate, bytes) {
   const inflater = new Inflate({ raw: true, chunkSize: SNIFF_SIZE });
   for (let at = 0; at < bytes.length && inflater.chunks.length === 0; at += 256) {
     if (!inflater.push(bytes.subarray(at, at + 256))) return undefined;
