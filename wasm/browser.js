@@ -6,6 +6,7 @@ import { parseOptions } from "./options/parse.js";
 import { parseSource } from "./sources/items.js";
 import { outcomeOf } from "./verify/outcome.js";
 
+export { explainer } from "./messages/explain.js";
 export { toFlags } from "./options/parse.js";
 export { OPTIONS } from "./options/schema.js";
 export { ConversionError };

@@ -34,18 +34,24 @@ export class ConversionError extends Error {
 
 /** @param {Diagnostic} diagnostic */
 function describe(diagnostic) {
-  return [headline(diagnostic), diagnostic.advice].filter(Boolean).join("\n  ");
+  return [fillIn(headline(diagnostic), diagnostic.option), diagnostic.advice]
+    .filter(Boolean)
+    .join("\n  ");
 }
 
 /**
  * A diagnostic's message with its operator, place and count.
  * @param {Diagnostic} diagnostic
+ * @param {Wording | string | null} [place]
  */
-export function headline({ message, operator, place, count }) {
-  const subject = operator && !message.includes(operator) ? `${operator}: ` : "";
-  const where = place && (count > 1 ? `first at ${place}` : `at ${place}`);
-  const details = [count > 1 && `${count} times`, where].filter(Boolean).join(", ");
-  return `${subject}${message}${details && ` (${details})`}`;
+export function headline(diagnostic, place = diagnostic.place) {
+  const { message, operator, count, facts } = diagnostic;
+  const cause =
+    operator && !message.includes(operator) ? say`${operator}: ${facts.message}` : facts.message;
+  if (!place) return cause;
+  return count > 1
+    ? say`${cause} (${count} times, first at ${place})`
+    : say`${cause} (at ${place})`;
 }
 
 /**

@@ -10,6 +10,7 @@ import { parseSource } from "./sources/items.js";
 import { outcomeOf } from "./verify/outcome.js";
 
 export { ConversionError } from "./errors.js";
+export { explainer } from "./messages/explain.js";
 export { toFlags } from "./options/parse.js";
 export { OPTIONS } from "./options/schema.js";
 

@@ -19,7 +19,7 @@ const USUAL_STEM = /^(inference|model|__model__|file(-\d+)?)$/i;
  * @param {Session} session
  * @param {Items} source
  * @param {(session: Session, source: Items) => Promise<T>} convert
- * @param {(outcome: Outcome<T>) => void} [onOutcome]
+ * @param {(outcome: Outcome<T>) => Promise<void>} [onOutcome]
  * @returns {Promise<Outcome<T>[]>}
  */
 export async function convertEach(session, source, convert, onOutcome) {
@@ -46,7 +46,7 @@ export async function convertEach(session, source, convert, onOutcome) {
       outcome = { model, conversion: null, error };
     }
     outcomes.push(outcome);
-    onOutcome?.(outcome);
+    await onOutcome?.(outcome);
   }
   return outcomes;
 }

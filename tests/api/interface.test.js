@@ -18,7 +18,7 @@ const assertFields = (object, text) => assertNames(Object.keys(object), text);
 
 test("the functions", async () => {
   const shared =
-    "ConversionError OPTIONS toFlags convert convertAll inspect listModels listOperators";
+    "ConversionError OPTIONS toFlags explainer convert convertAll inspect listModels listOperators";
   assertFields(library, `${shared} convertFile`);
   assertFields(await import("../../wasm/browser.js"), shared);
 });

@@ -5,6 +5,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../api/support.js";
 
+// The tests read the English messages.
+process.env.LC_ALL = "C.UTF-8";
+
 const { bin } = JSON.parse(readFileSync(join(root, "package.json")));
 /** P2O_NODE names another Node to run it in. */
 export const command = [process.env.P2O_NODE ?? process.execPath, join(root, bin["p2o-wasm"])];

@@ -3,8 +3,7 @@
 
 import paths from "node:path";
 import v8 from "node:v8";
-import { advise, ConversionError, failure, fillIn, internalError, say } from "../errors.js";
-import { flagOf } from "../options/schema.js";
+import { advise, ConversionError, failure, internalError, say } from "../errors.js";
 import { planToFiles } from "../output/write.js";
 import { statOrNull } from "../platform/disk.js";
 import { withSession } from "../platform/node-session.js";
@@ -58,7 +57,7 @@ const ACTIONS = {
         ),
       );
     if (!quiet) await tellVerification(report);
-    tellDiagnostics(report.diagnostics, quiet);
+    await tellDiagnostics(report.diagnostics, quiet);
     if (wantsJson) printJson({ ...report, outputPath, dataPath });
     else printDump(report);
   },
@@ -78,13 +77,17 @@ const ACTIONS = {
             const plan = await own.plan(source, "convert");
             return planToFiles(own, platform, plan, paths.join(folder, plan.name));
           },
-          ({ model, conversion, error }) => {
+          async ({ model, conversion, error }) => {
             if (!quiet || error) tell([`${model} -> ${conversion?.outputPath ?? "failed"}`]);
-            tellDiagnostics(error ? error.diagnostics : conversion.report.diagnostics, quiet, "  ");
+            await tellDiagnostics(
+              error ? error.diagnostics : conversion.report.diagnostics,
+              quiet,
+              "  ",
+            );
           },
         ),
     );
-    tellDiagnostics(notices, quiet);
+    await tellDiagnostics(notices, quiet);
     if (outcomes.some(({ error }) => error)) process.exitCode = EXIT_FAILURE;
     if (wantsJson) printJson(outcomes.map(outcomeJson));
   },
@@ -93,7 +96,7 @@ const ACTIONS = {
     const inspection = await inspect(command);
     if (wantsJson) printJson(inspection);
     else if (inspection.dump) printDump(inspection);
-    else print(inspectionLines(inspection));
+    else print(await inspectionLines(inspection));
   },
 
   async "list-ops"() {
@@ -112,12 +115,9 @@ const ACTIONS = {
 };
 
 /** @param {Diagnostic[]} diagnostics */
-function tellDiagnostics(diagnostics, quiet = false, indent = "") {
-  for (const one of diagnostics) {
-    if (one.option) one.message = fillIn(one.facts.message, flagOf(one.option));
-  }
+async function tellDiagnostics(diagnostics, quiet = false, indent = "") {
   const shown = diagnostics.filter(({ severity }) => !quiet || severity !== "notice");
-  tell(diagnosticLines(shown).map((line) => indent + line));
+  tell((await diagnosticLines(shown)).map((line) => indent + line));
 }
 
 /** @param {Outcome<FileConversion>} outcome */
@@ -174,7 +174,7 @@ async function reportFailure(error, files = []) {
   if (advice) advise(diagnostics[0], advice);
   process.exitCode ??= isUsage ? EXIT_USAGE : EXIT_FAILURE;
   await tellVerification(report);
-  tellDiagnostics(diagnostics);
+  await tellDiagnostics(diagnostics);
   if (wantsJson) printJson(report ?? { diagnostics });
   else printDump(report);
 }

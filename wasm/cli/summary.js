@@ -1,15 +1,17 @@
 // Reports as lines of text.
 
-import { headline } from "../errors.js";
+import { explainer } from "../messages/explain.js";
 
 /** @import { BaseReport, Diagnostic, FileConversion, GraphNode, Inspection } from "../types.js" */
 
-/** @param {Diagnostic[]} diagnostics */
-export function diagnosticLines(diagnostics) {
-  return diagnostics.flatMap((diagnostic) => [
-    `${diagnostic.severity}: ${headline(diagnostic)} [${diagnostic.code}]`,
-    ...(diagnostic.advice ? [`  ${diagnostic.advice}`] : []),
-  ]);
+/** In the locale's language. @param {Diagnostic[]} diagnostics */
+export async function diagnosticLines(diagnostics) {
+  if (diagnostics.length === 0) return [];
+  const explain = await explainer(new Intl.Collator().resolvedOptions().locale);
+  return diagnostics.flatMap((diagnostic) => {
+    const { severity, headline, advice } = explain(diagnostic);
+    return [`${severity}: ${headline} [${diagnostic.code}]`, ...(advice ? [`  ${advice}`] : [])];
+  });
 }
 
 /** @param {number} bytes */
@@ -68,7 +70,7 @@ export function conversionLines({ outputPath, dataPath, report }, sizeOf) {
 }
 
 /** @param {Inspection} inspection */
-export function inspectionLines(inspection) {
+export async function inspectionLines(inspection) {
   const { files, weights, operators, graph, convertible, opset } = inspection;
   const values = new Map(graph.values.map((value) => [value.name, value]));
   const nameWidth = Math.max(0, ...operators.slice(0, 1000).map(({ name }) => name.length));
@@ -106,6 +108,6 @@ export function inspectionLines(inspection) {
     ...modelLines(inspection),
     ...field("weights", [`${weights.count} tensors, ${sizeText(weights.bytes)}`]),
     ...field("converts", [convertible ? `yes, at opset ${opset}` : "no"]),
-    ...diagnosticLines(inspection.diagnostics),
+    ...(await diagnosticLines(inspection.diagnostics)),
   ];
 }

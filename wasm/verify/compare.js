@@ -1,5 +1,6 @@
 // The one comparator: of --verify, and of the project's tests against Paddle.
 
+import { fillIn, say } from "../errors.js";
 import { compareElements } from "./elements.js";
 import { compareDetections, compareRowSets, detectionRows } from "./rows.js";
 import { describe, haveSameShape, rangeOf, sizeOf, takeRows, valuesOf } from "./tensor.js";
@@ -52,12 +53,15 @@ const toleranceOf = ({ tolerance }, expected) =>
  */
 function grossDifference(actual, expected, { sameNan }) {
   if (actual.dtype !== expected.dtype) {
-    return differs("dtype", `is ${describe(actual)}, expected ${describe(expected)}`);
+    return differs("dtype", fillIn(say`is ${describe(actual)}, expected ${describe(expected)}`));
   }
   if (sameNan) return undefined;
   const [got, wanted] = [actual, expected].map((tensor) => rangeOf(valuesOf(tensor)).nanCount);
   if (got + wanted === 0) return undefined;
-  return differs("nan", `has ${got} NaN in ${describe(actual)}, and the reference ${wanted}`);
+  return differs(
+    "nan",
+    fillIn(say`has ${got} NaN in ${describe(actual)}, and the reference ${wanted}`),
+  );
 }
 
 /**
@@ -76,7 +80,7 @@ export function shapeDifference(actual, expected, { anyRank }, nearby = []) {
   if (actual.shape.length === expected.shape.length && expected.shape.every(mayDiffer)) {
     return { verdict: "unstable" };
   }
-  return differs("shape", `is ${describe(actual)}, expected ${describe(expected)}`);
+  return differs("shape", fillIn(say`is ${describe(actual)}, expected ${describe(expected)}`));
 }
 
 /**
@@ -151,7 +155,7 @@ function judgeDetections(index, actual, expected, rules, findings) {
  */
 export function compareOutputs(actual, expected, rules) {
   if (actual.length !== expected.length) {
-    const detail = `is among ${actual.length} outputs, expected ${expected.length}`;
+    const detail = fillIn(say`is among ${actual.length} outputs, expected ${expected.length}`);
     return Array.from({ length: expected.length || 1 }, () => differs("count", detail));
   }
   const findings = expected.map((tensor, k) => grossDifference(actual[k], tensor, rules));

@@ -1,5 +1,6 @@
 // Compares two tensors of one shape, element by element.
 
+import { fillIn, say } from "../errors.js";
 import { describe, haveSameShape, isFloat, rangeOf, sizeOf, valuesOf } from "./tensor.js";
 
 /** @import { Finding, Tolerance } from "./compare.js" */
@@ -69,7 +70,9 @@ export function compareElements(actual, expected, tolerance, nearby) {
   if (tolerance.rms && isFloat(expected)) {
     const error = rmsError(got, wanted);
     if (error <= bound) return { verdict: isEmpty ? "empty" : "matches", error };
-    const detail = `has an RMS error of ${error.toExponential(1)}, over ${bound.toExponential(1)}`;
+    const detail = fillIn(
+      say`has an RMS error of ${error.toExponential(1)}, over ${bound.toExponential(1)}`,
+    );
     return { verdict: "differs", cause: "values", error, detail };
   }
 
@@ -98,9 +101,9 @@ export function compareElements(actual, expected, tolerance, nearby) {
 
   const strayShare = strayRows && (strayRows * rowLength) / wanted.length;
   if (strayShare > strays || hasOverflow) {
-    const detail =
-      `at [${coordinates(first, expected.shape)}] is ${show(got[first])}, expected ` +
-      `${show(wanted[first])} (${wrong} of ${describe(expected)} differ)`;
+    const detail = fillIn(
+      say`at [${coordinates(first, expected.shape)}] is ${show(got[first])}, expected ${show(wanted[first])} (${wrong} of ${describe(expected)} differ)`,
+    );
     return { verdict: "differs", cause: "values", error, strayShare, detail };
   }
   if (excused > 0 && unstable > MOST_UNSTABLE * wanted.length) return { verdict: "unstable" };

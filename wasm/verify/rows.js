@@ -1,5 +1,6 @@
 // Compares rows whose order is open as sets: each row needs a partner of its own, on both sides.
 
+import { fillIn, say } from "../errors.js";
 import { gaugeOf, MOST_UNSTABLE, show } from "./elements.js";
 import { isFloat, sizeOf, valuesOf } from "./tensor.js";
 
@@ -62,7 +63,7 @@ export function compareRowSets(actual, expected, toleranceOf) {
   });
   const pairs = pairRows(count, count, (i, j) => Number(!distances.every((is) => is(i, j))), 0);
   if (pairs.length === count) return { verdict: count > 0 ? "matches" : "empty" };
-  const detail = `has no row for ${count - pairs.length} of the ${count} expected`;
+  const detail = fillIn(say`has no row for ${count - pairs.length} of the ${count} expected`);
   return { verdict: "differs", cause: "values", detail };
 }
 
@@ -143,9 +144,9 @@ export function compareDetections(actual, expected, { bound, strays = 0 }, nearb
   );
   if (strayShare > strays || junk.some((row) => !actual.rows[row].every(Number.isFinite))) {
     const example = lost.length > 0 ? expected.rows[lost[0]] : actual.rows[junk[0]];
-    const detail =
-      `lacks ${lost.length} of the ${expected.rows.length} expected detections and has ` +
-      `${junk.length} others; the first is [${example.map(show).join(", ")}]`;
+    const detail = fillIn(
+      say`lacks ${lost.length} of the ${expected.rows.length} expected detections and has ${junk.length} others; the first is [${example.map(show).join(", ")}]`,
+    );
     return { verdict: "differs", cause: "detections", error, strayShare, detail, pairs };
   }
   const excused = missing.length - lost.length + extra.length - junk.length;

@@ -1,5 +1,6 @@
 // Finds the first Paddle operator whose value differs between two answers for one model.
 
+import { fillIn, say } from "../errors.js";
 import { PRECISIONS } from "./bounds.js";
 import { compareOutputs } from "./compare.js";
 import { sizeOf } from "./tensor.js";
@@ -74,7 +75,12 @@ export async function firstDifference(delivered, reference, { feed, program, pre
       const value = isExact ? originOf(name, program, findings, TELLTALE * bound) : name;
       const { operator, place } = program.producerOf(value) ?? node;
       const { detail, error } = findings.get(value) ?? finding;
-      return { operator, place, value, detail: detail ?? `is off by ${error?.toExponential(1)}` };
+      return {
+        operator,
+        place,
+        value,
+        detail: detail ?? fillIn(say`is off by ${error?.toExponential(1)}`),
+      };
     }
   }
   return null;

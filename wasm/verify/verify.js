@@ -23,7 +23,7 @@ import { Sample } from "./sample.js";
 function mismatch({ truth, runs, innerValues, firstDifference, failure: reason }) {
   const values = [...runs.flatMap(({ outputs }) => outputs), ...innerValues];
   const wrong = values.find(({ verdict }) => verdict === "differs");
-  const what = wrong ? `${wrong.name} ${wrong.detail}` : reason;
+  const what = wrong ? say`${wrong.name} ${wrong.detail}` : reason;
   const message = {
     sample: say`the result differs from the sample: ${what}`,
     paddle: say`the result differs from Paddle's: ${what}`,

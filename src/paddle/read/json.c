@@ -47,7 +47,7 @@ static int count_tokens(const Draft *draft, const char *text, size_t size)
         }
     }
     if (depth > 0)
-        fail_damaged(draft, "it is cut short, after %zu bytes", size);
+        fail_damaged(draft, "it is cut short, after %lld bytes", (long long)size);
     return count;
 }
 
