@@ -298,6 +298,23 @@ def strong_square(x, s):
 
 case("saturation/activations", strong_square, **STRONG)
 
+case(
+    "twice",
+    lambda x, s, t: quantized(quantized(x, s), t),
+    x=ACTIVATION,
+    s=RANGE,
+    t=weight(V([2.3])),
+    only="legacy",
+)
+case(
+    "reshaped/opset_21",
+    lambda x, s: quantized(x, s).reshape([-1]) + 1,
+    x=ACTIVATION,
+    s=RANGE,
+    only="legacy",
+    options={"opset": 21},
+)
+
 # A float model keeps the rounded weights and the saturation, but does not round activations.
 case(
     "dequantize/slim",

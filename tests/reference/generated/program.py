@@ -12,6 +12,7 @@ from paddle.static.nn import cond, while_loop
 from table import Case, T, V, const, weight
 
 import paddle
+from generated.words import fake_quantized, recurrent
 
 RUNS = 2
 _DRAWS = 24
@@ -19,7 +20,10 @@ _NAMESPACE = {
     "paddle": paddle,
     "nn": paddle.nn,
     "F": paddle.nn.functional,
-    **{word.__name__: word for word in (cond, while_loop, T, V, const, weight)},
+    **{
+        word.__name__: word
+        for word in (cond, while_loop, fake_quantized, recurrent, T, V, const, weight)
+    },
 }
 
 Tensors = dict[str, Any]

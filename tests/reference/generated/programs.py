@@ -10,7 +10,7 @@ from collections import Counter
 
 from recorder import isolation
 
-from generated import forms_math, forms_nn, forms_shape  # noqa: F401  (they fill GROUPS)
+from generated import forms_math, forms_nn, forms_shape, forms_special  # noqa: F401  (fill GROUPS)
 from generated.draft import Draft
 from generated.form_table import GROUPS
 from generated.program import Program

@@ -1,6 +1,8 @@
-/* ONNX Runtime fuses a quantised product into an integer kernel, with uint8 activations. On x86
- * without VNNI, that kernel adds pairs of products with int8 weights in 16 bits, which saturate.
- * Its kernel for uint8 weights is exact. Other weights stay int8, which more runtimes take. */
+/* What ONNX Runtime's optimizer gets wrong in a quantised graph.
+ *
+ * It fuses a product into an integer kernel, with uint8 activations. On x86 without VNNI, that
+ * kernel adds pairs of products with int8 weights in 16 bits, which saturate. Its kernel for uint8
+ * weights is exact. Other weights stay int8, which more runtimes take. */
 #include "target/rewrite.h"
 
 enum { UNSIGNED_ZERO = 128 };
@@ -81,7 +83,33 @@ static Values unsigned_convolution(Builder *b, const Node *node, const Target *t
     return NO_VALUES;
 }
 
-const Rewrite saturation_rewrites[] = {
+/* From opset 21, a quantiser that the optimizer has copied across a Reshape or the like states that
+ * it gives int8, and the file no longer loads once the optimizer has made it uint8. */
+static Values unsigned_from_21(Builder *b, const Node *node, const Target *target)
+{
+    const Value *levels = node->inputs.v[0];
+    if (target->opset < 21 || levels->dtype != I8 || !made_by(levels, OP_QuantizeLinear))
+        return NO_VALUES;
+    return one_value(b, unsigned_activation(b, node->outputs.v[0]));
+}
+
+/* The optimizer merges two roundings in a row into one with a third step. A node between them that
+ * changes nothing stops it. */
+static Values part_roundings(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    Value *x = node->inputs.v[0];
+    const Node *earlier = computed_by(x, OP_DequantizeLinear);
+    double step;
+    if (!earlier ||
+        (known_float(b, node->inputs.v[1], &step) && is_all(b, earlier->inputs.v[1], step)))
+        return NO_VALUES;
+    return emit_like(b, node, VALUES(maximum(b, x, x), node->inputs.v[1], node->inputs.v[2]));
+}
+
+const Rewrite quantized_quirks[] = {
+    {OP_DequantizeLinear, ORT_OPTIMIZER, unsigned_from_21},
+    {OP_QuantizeLinear, ORT_OPTIMIZER, part_roundings},
     {OP_Gemm, SATURATING_INT8, unsigned_product},
     {OP_MatMul, SATURATING_INT8, unsigned_product},
     {OP_QuantizeLinear, SATURATING_INT8, unsigned_convolution},
