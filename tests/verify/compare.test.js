@@ -167,6 +167,14 @@ test("noise excuses the detections that it moves, and no others", () => {
   assert.equal(outcomes(found(boxes.slice(0, 3)), found(boxes), chaotic)[0], "unstable");
 });
 
+test("scores that round to 1 tie, though noise does not move them", () => {
+  const certain = (i) => box(i).with(1, 1);
+  const expected = found([certain(20), certain(21), ...boxes]);
+  const outcome = (rows) => outcomes(found(rows), expected, { ...exact, nearby: [expected] })[0];
+  assert.equal(outcome([certain(20), certain(22), ...boxes]), "matches");
+  assert.equal(outcome([certain(20), certain(21), ...boxes.slice(1)]), "detections");
+});
+
 test("an ill-conditioned element excuses no other element, output, shape or dtype", () => {
   const expected = [floats([3], [1, 2, 3]), floats([2], [4, 5])];
   const nearby = [[floats([3], [1, 9, 3]), expected[1]]];

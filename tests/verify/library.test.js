@@ -162,6 +162,17 @@ test("quantised and float layers pass against Paddle's recordings", async () => 
   }
 });
 
+test("a quantised model with a spoiled weight fails", async () => {
+  const { source, runs } = loadCase("quantized", "conv/slim/True", "legacy");
+  const file = ({ initializer }) => {
+    const weight = initializer.find(({ dims }) => dims.length === 4);
+    if (weight) weight.rawData = weight.rawData.map((level) => -level);
+  };
+  const runtime = spoiledRuntime({ file });
+  assert.equal((await verify(source, { runtime })).verdict, "differs");
+  assert.equal((await verify(source, { runtime, sample: sampleOf(runs[0]) })).verdict, "differs");
+});
+
 test("verifyShape sizes the seeded inputs, and must fit", async () => {
   const { runs } = await verify(shapes.pir, { verifyShape: [3, 1, 32, 32] });
   assert.deepEqual(runs[0].outputs[0].shape, [3, 4]);

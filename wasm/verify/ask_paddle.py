@@ -23,6 +23,7 @@ MODEL = json.loads((FOLDER / "model.json").read_bytes())
 os.environ["FLAGS_enable_pir_api"] = str(int(MODEL["isPir"]))  # noqa: SIM112
 
 import numpy as np  # noqa: E402
+from paddle.base.proto import framework_pb2  # noqa: E402
 
 import paddle  # noqa: E402
 
@@ -54,7 +55,14 @@ class Legacy:
 
     @staticmethod
     def _parse() -> Any:
-        return paddle.static.Program.parse_from_string((FOLDER / MODEL["program"]).read_bytes())
+        program = framework_pb2.ProgramDesc.FromString((FOLDER / MODEL["program"]).read_bytes())
+        ops = [op for block in program.blocks for op in block.ops if op.type.startswith("reduce_")]
+        # Before Paddle 0.13 this was one number. Today's kernels want a list.
+        for axis in (item for op in ops for item in op.attrs if item.name == "dim"):
+            if axis.type == framework_pb2.INT:
+                axis.type = framework_pb2.INTS
+                axis.ints.append(axis.i)
+        return paddle.static.Program.parse_from_string(program.SerializeToString())
 
     def _is_tensor(self, name: str) -> bool:
         block = self.program.global_block()

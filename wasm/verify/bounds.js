@@ -34,8 +34,8 @@ export function toleranceFor(precision, selects, sensitivity = 0) {
 }
 
 /**
- * Whether a quantised model moves by more than its widest bound allows for.
+ * Whether a quantised model of this sensitivity could be so far off by rounding alone.
+ * @param {number} error
  * @param {number} sensitivity
  */
-export const isTooSensitive = (sensitivity) =>
-  SENSITIVITY_FACTOR * sensitivity > PRECISIONS.int8.bound;
+export const isNoise = (error, sensitivity) => error <= SENSITIVITY_FACTOR * sensitivity;

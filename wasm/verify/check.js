@@ -49,9 +49,10 @@ const SATURATION = 0.01;
  * @param {Judgement} judgement
  * @returns {CheckedValue[]}
  */
-function summarize(names, tensors, { findings, tolerance }) {
+function summarize(names, tensors, { findings, tolerances }) {
   return tensors.map((tensor, k) => {
     const values = valuesOf(tensor);
+    const tolerance = tolerances[k] ?? tolerances[0];
     const { verdict, cause, detail, error, strayShare, excused } = findings[k] ?? findings[0];
     return {
       name: names[k],
@@ -119,7 +120,7 @@ class Check {
     /** What can be asked about any input. @type {Subject} */
     this.reference = this.plain;
     /** @type {Nature} */
-    this.nature = { precision, selects: program.selects, isRandom: program.isRandom };
+    this.nature = { precision, selects: program.selects };
   }
 
   async perform() {
@@ -163,10 +164,15 @@ class Check {
     const suffices =
       !this.nature.selects && result.runs.some((run) => proveWhatTheyHold(run.outputs));
     const canAsk = result.truth !== "sample" || this.reference !== this.plain;
-    if (canAsk && (!isProved || this.#isAlwaysSaturated)) await this.#compareInner(feed);
+    const isQuantized = this.nature.precision === "int8";
+    if (canAsk && (!isProved || this.#isAlwaysSaturated || isQuantized))
+      await this.#compareInner(feed);
+    // The deep layers of a quantised network may be too sensitive to compare, and the early ones not.
+    const inner = result.innerValues.filter(
+      ({ verdict }) => !isQuantized || verdict !== "unstable",
+    );
     if (result.innerValues.some(({ verdict }) => verdict === "differs")) result.verdict = "differs";
-    else if (isProved || suffices || proveWhatTheyHold(result.innerValues))
-      result.verdict = "matches";
+    else if (isProved || suffices || proveWhatTheyHold(inner)) result.verdict = "matches";
     if (result.verdict !== "unproven") result.failure = null;
   }
 
@@ -291,7 +297,7 @@ class Check {
       const actual = await valuesIn(this.delivered, feed);
       const expected = known.filter((tensor) => tensor !== null);
       const again = (/** @type {Feed} */ nearby) => valuesIn(this.reference, nearby);
-      const nature = { ...this.nature, selects: false, isRandom: false };
+      const nature = { ...this.nature, selects: false };
       return summarize(
         names,
         actual,

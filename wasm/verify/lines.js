@@ -7,7 +7,7 @@ import { describe } from "./tensor.js";
 /** @param {CheckedValue} value */
 function outcome({ verdict, detail, error, bound, measure, strayShare, excused }) {
   if (verdict === "empty") return "empty on both sides, which proves nothing";
-  if (verdict === "unstable") return "hangs on near ties, which proves nothing";
+  if (verdict === "unstable") return "changes with slight noise, which proves nothing";
   const kind = measure === "rms" ? "RMS error" : "error";
   const parts = [
     error !== null &&

@@ -31,7 +31,6 @@ export class Program {
     const operators = everyNode(graph).map(({ operator }) => operator);
     const has = (/** @type {RegExp} */ pattern) => operators.some((name) => pattern.test(name));
     this.selects = has(SELECTING);
-    this.isRandom = has(RANDOM);
     this.isQuantized = has(/quantize/);
     this.usesLod = has(USING_LOD);
     this.weightNames = graph.values.filter(({ weight }) => weight).map(({ name }) => name);
@@ -67,9 +66,12 @@ export class Program {
       .filter(({ name, dtype, shape }) => read.has(name) && shape && /int|float|bool/.test(dtype));
   }
 
-  /** The last floats that no selection and no random draw has touched. */
+  /**
+   * The last floats that no selection and no random draw has touched. In a quantised model, whose
+   * errors grow from layer to layer, also some from all along the way.
+   */
   valuesBeforeChoices() {
-    const LAST_FEW = 4;
+    const [LAST_FEW, ALONG_THE_WAY] = [4, 8];
     const touched = new Set();
     const entering = new Set();
     /** @type {Map<number | null, string[]>} */
@@ -88,7 +90,11 @@ export class Program {
     const fed = this.#fedValues(reads);
     return this.innerValues()
       .filter(({ name, dtype }) => dtype.includes("float") && fed.has(name) && !touched.has(name))
-      .filter(({ name }, index, all) => entering.has(name) || index >= all.length - LAST_FEW)
+      .filter(({ name }, index, { length }) => {
+        const isOnTheWay =
+          this.isQuantized && (index + 1) % Math.ceil(length / ALONG_THE_WAY) === 0;
+        return entering.has(name) || index >= length - LAST_FEW || isOnTheWay;
+      })
       .map(({ name }) => name);
   }
 

@@ -130,6 +130,11 @@ export function compareDetections(actual, expected, { bound, strays = 0 }, nearb
   const unstable = new Set(
     nearby.flatMap((each) => unpaired(expected, pairDetections(each, expected, bound, scales), 1)),
   );
+  // Noise cannot show these ties, and runtimes round such a sigmoid to 1 from different points on.
+  const saturated = [...expected.rows.keys()].filter(
+    (row) => Math.abs(expected.rows[row][1] - 1) < 1e-6,
+  );
+  if (nearby.length > 0 && saturated.length > 1) for (const row of saturated) unstable.add(row);
   const seenNearby = new Set(
     nearby.flatMap((each) => pairDetections(actual, each, bound, scales).map(([row]) => row)),
   );

@@ -1,9 +1,8 @@
-// Judges one run. Where rounding can flip a choice, it finds out what noise alone would move.
+// Judges one run. After a mismatch, it finds out what noise alone would move.
 
-import { isTooSensitive, PRECISIONS, toleranceFor } from "./bounds.js";
+import { isNoise, PRECISIONS, toleranceFor } from "./bounds.js";
 import { compareOutputs } from "./compare.js";
 import { jittered } from "./inputs.js";
-import { isFloat } from "./tensor.js";
 
 /** @import { Precision } from "./bounds.js" */
 /** @import { Finding, Rules, Tolerance } from "./compare.js" */
@@ -11,8 +10,8 @@ import { isFloat } from "./tensor.js";
 /** @import { TensorData } from "./tensor.js" */
 
 /**
- * @typedef {{ precision: Precision, selects: boolean, isRandom: boolean }} Nature
- * @typedef {{ findings: Finding[], tolerance: Tolerance }} Judgement
+ * @typedef {{ precision: Precision, selects: boolean }} Nature
+ * @typedef {{ findings: Finding[], tolerances: Tolerance[] }} Judgement
  */
 
 /** Runtimes compute a sigmoid near 0 only to about 1e-7, so smaller outputs get this scale. */
@@ -33,17 +32,41 @@ export const rulesOf = (tolerance, selects) => ({
 export const anyDiffers = (findings) => findings.some(({ verdict }) => verdict === "differs");
 
 /**
- * The largest RMS by which the float outputs move.
+ * The RMS by which each output moves. It is infinite for one whose shape or integers do.
  * @param {TensorData[]} outputs
  * @param {TensorData[][]} nearby
  */
-function sensitivityOf(outputs, nearby) {
-  const errors = nearby.flatMap((moved) =>
-    compareOutputs(moved, outputs, { tolerance: { bound: 0, rms: true } })
-      .filter((_, k) => isFloat(outputs[k]))
-      .map(({ error }) => error ?? Number.POSITIVE_INFINITY),
+function sensitivitiesOf(outputs, nearby) {
+  const moves = nearby.map((moved) =>
+    compareOutputs(moved, outputs, { tolerance: { bound: 0, rms: true } }),
   );
-  return Math.max(0, ...errors);
+  return outputs.map((_, k) =>
+    Math.max(...moves.map((findings) => findings[k].error ?? Number.POSITIVE_INFINITY)),
+  );
+}
+
+/**
+ * Each output gets the bound that its own sensitivity earns. Where that would pass the widest bound,
+ * a difference that noise could explain proves nothing.
+ * @param {TensorData[]} actual
+ * @param {TensorData[]} expected
+ * @param {number[]} sensitivities
+ * @param {boolean} selects
+ * @returns {Judgement}
+ */
+function judgeQuantized(actual, expected, sensitivities, selects) {
+  const tolerances = sensitivities.map((each) => toleranceFor("int8", selects, each));
+  const isChaotic = selects && sensitivities.some((each) => isNoise(PRECISIONS.int8.bound, each));
+  const findings = tolerances.map((tolerance, k) => {
+    const finding = compareOutputs(actual, expected, rulesOf(tolerance, selects))[k];
+    const { verdict, cause, error = 0 } = finding;
+    if (verdict !== "differs" || cause === "nan" || cause === "dtype") return finding;
+    const isExcused = selects
+      ? isChaotic && actual[k].shape.length === expected[k].shape.length
+      : cause === "values" && isNoise(error, sensitivities[k]);
+    return isExcused ? /** @type {Finding} */ ({ verdict: "unstable" }) : finding;
+  });
+  return { findings, tolerances };
 }
 
 /**
@@ -57,29 +80,23 @@ function sensitivityOf(outputs, nearby) {
  * @returns {Promise<Judgement>}
  */
 export async function judge({ feed, actual, expected, again, side }, nature) {
-  const { precision, selects, isRandom } = nature;
-  const isQuantized = precision === "int8";
-  let tolerance = toleranceFor(precision, selects);
-  let findings = compareOutputs(actual, expected, rulesOf(tolerance, selects));
-  if (!anyDiffers(findings) || !(selects || isRandom || isQuantized))
-    return { findings, tolerance };
+  const { precision, selects } = nature;
+  const strict = toleranceFor(precision, selects);
+  const rules = rulesOf(strict, selects);
+  const findings = compareOutputs(actual, expected, rules);
+  const tolerances = expected.map(() => strict);
+  if (!anyDiffers(findings) || (strict.rms && precision !== "int8"))
+    return { findings, tolerances };
 
   const { jitter } = PRECISIONS[precision];
   const nearby = [await again(jittered(feed, jitter)), await again(jittered(feed, -jitter))];
   const [other, shaken] = side === "expected" ? [actual, expected] : [expected, actual];
-  const sensitivity = isQuantized ? sensitivityOf(shaken, nearby) : 0;
-  tolerance = toleranceFor(precision, selects, sensitivity);
-  const rules = rulesOf(tolerance, selects);
-  findings = compareOutputs(actual, expected, rules);
+  if (precision === "int8") {
+    return judgeQuantized(actual, expected, sensitivitiesOf(shaken, nearby), selects);
+  }
   const lenient = compareOutputs(other, shaken, { ...rules, nearby });
-  const isNoise = (/** @type {Finding} */ { cause, error = 0 }) =>
-    cause === "values" && tolerance.rms && isTooSensitive(sensitivity) && error <= 3 * sensitivity;
-  return {
-    tolerance,
-    findings: findings.map((finding, k) => {
-      if (finding.verdict !== "differs") return finding;
-      if (isNoise(finding)) return { verdict: "unstable" };
-      return lenient[k].verdict === "differs" && side === "actual" ? finding : lenient[k];
-    }),
-  };
+  // With the sides swapped, a difference would be told the wrong way round.
+  const isKept = (/** @type {number} */ k) =>
+    findings[k].verdict !== "differs" || (side === "actual" && lenient[k].verdict === "differs");
+  return { findings: findings.map((finding, k) => (isKept(k) ? finding : lenient[k])), tolerances };
 }
