@@ -111,6 +111,15 @@ test("through a link, the pair that it leads to is replaced, or the run is refus
   assert.equal(await identify(join(folder, "out/new.onnx")), "a1");
 });
 
+test("a data file of a chosen name is not taken from another model", async (t) => {
+  const folder = setUp(t);
+  const convert = (model, output) => p2o(folder, ...toPair(model, output), "--data-file-name", "w");
+  assertExit(convert("b", "m.onnx"), 0);
+  assertExit(convert("a", "m.onnx"), 0);
+  assertExit(convert("b", "other.onnx"), 1, /another model's weights/);
+  assert.equal(await identify(join(folder, "m.onnx")), "a1");
+});
+
 test("weights are linked only where they will load, and only the model's own", async (t) => {
   const folder = setUp(t);
   const link = (output) => ["a.json", "--link-weights", "-o", output];

@@ -40,12 +40,13 @@ function writerFor(descriptor) {
     try {
       if (!stream && fs.fstatSync(descriptor).isCharacterDevice()) stream = openStream();
       while (!stream && bytes.length > 0) bytes = bytes.subarray(fs.writeSync(descriptor, bytes));
+      stream?.write(bytes);
     } catch (caught) {
       const error = /** @type {NodeJS.ErrnoException} */ (caught);
-      if (error.code === "EAGAIN") stream = openStream();
-      else fail(error);
+      if (error.code !== "EAGAIN") return fail(error);
+      stream = openStream();
+      stream.write(bytes);
     }
-    stream?.write(bytes);
   };
 }
 

@@ -5,6 +5,7 @@ import fs from "node:fs";
 import { hostname } from "node:os";
 import paths from "node:path";
 import { statOrNull } from "../platform/disk.js";
+import { writing } from "./destination.js";
 
 const HOST = hostname().replace(/\W/g, "");
 const STAGE_NAME = /^\.p2o-(\w*)-(\d+)-\w+$/;
@@ -24,12 +25,14 @@ const ageOf = (path) => Date.now() - Number(statOrNull(path)?.mtimeMs ?? 0);
 export class Stage {
   #model;
   #folder;
+  #claimedName;
   /** Whether the model in place reads its weights from this stage. */
   #isBridged = false;
 
   /** @param {string} model The path of the model to write. */
   constructor(model) {
     this.#model = model;
+    this.#claimedName = paths.basename(model).toLowerCase(); // A disk may ignore case.
     const parent = paths.dirname(model);
     if (!statOrNull(parent)) fs.mkdirSync(parent, { recursive: true });
     const name = `.p2o-${HOST}-${process.pid}-${Math.random().toString(36).slice(2)}`;
@@ -57,7 +60,7 @@ export class Stage {
     const isRival = (/** @type {string} */ other) =>
       this.#claimsModel(other) && ageOf(this.path("claim", other)) < CLAIM_LIFE_MS && lives(other);
     for (;;) {
-      fs.writeFileSync(this.path("claim"), paths.basename(this.#model).toLowerCase());
+      writing(this.#model, () => fs.writeFileSync(this.path("claim"), this.#claimedName));
       if (!this.#others().some(isRival)) return;
       fs.rmSync(this.path("claim"));
       await sleep(Math.random() * 50);
@@ -105,8 +108,9 @@ export class Stage {
 
   /** @param {string} other */
   #claimsModel(other) {
-    const name = paths.basename(this.#model).toLowerCase();
-    return unlessRefused(() => fs.readFileSync(this.path("claim", other), "utf8")) === name;
+    return (
+      unlessRefused(() => fs.readFileSync(this.path("claim", other), "utf8")) === this.#claimedName
+    );
   }
 
   #others() {

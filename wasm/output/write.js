@@ -39,6 +39,11 @@ export async function planToFiles(session, platform, plan, outputPath) {
   const dataPath = segments[DATA_FILE].length > 0 ? placeBeside(model, dataName) : null;
   const data = dataPath ? destinationOf(session, platform, dataPath) : null;
   if (data?.isStream) throw failure("write-failed", say`${dataPath} is not a plain file`);
+  const isOwnName = dataName === `${paths.basename(model.target)}.data`;
+  if (data?.mode !== undefined && model.mode === undefined && !isOwnName) {
+    const message = say`${dataPath} exists, and may hold another model's weights`;
+    throw failure("write-failed", message, say`Remove it, or give another --data-file-name.`);
+  }
   const advance = session.writingProgress(segments.flat());
   if (model.isStream) {
     await writeOutput(session, plan, MODEL_FILE, model, outputPath, advance);

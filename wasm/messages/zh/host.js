@@ -118,6 +118,8 @@ export default {
   "the model would read its weights from {0}, which holds other weights":
     "模型将从 {0} 读取权重，而其中是别的权重",
   "{0} is not a plain file": "{0} 不是普通文件",
+  "{0} exists, and may hold another model's weights": "{0} 已存在，其中可能是另一个模型的权重",
+  "Remove it, or give another --data-file-name.": "请删除它，或另选一个 --data-file-name。",
   "{0} ends too early": "{0} 提前结束了",
   "{0} was changed or removed during the conversion": "{0} 在转换过程中被修改或删除了",
   "Convert again once it is complete.": "请等它完整之后重新转换。",
