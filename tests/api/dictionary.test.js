@@ -116,7 +116,7 @@ test("an entry that Python's splitlines would split is refused, asked for or not
   }
 });
 
-test("whitespace that looks accidental is kept, with a notice", async () => {
+test("whitespace that looks accidental is kept, with a warning", async () => {
   for (const text of [`${lines}\n`, `${lines}\n   `, lines.replace("no", "no ")]) {
     await assertEmbeds(convert(source, { dictionary: `${text}\n` }), text, ["dictionary-spaces"]);
   }

@@ -114,7 +114,7 @@ describe("the tarball", () => {
     ])
       assert.ok(files.includes(file), `${file} is missing`);
     const expected =
-      /^(wasm\/.*\.js|dist\/(cli\.cjs|p2o\.wasm|\w+\.js|types\/.*)|package\.json|README.*|LICENSE|NOTICE)$/;
+      /^(wasm\/.*\.js|dist\/(cli\.cjs|p2o\.wasm|[\w-]+\.js|types\/.*)|package\.json|README.*|LICENSE|NOTICE)$/;
     assert.deepEqual(
       files.filter((file) => !expected.test(file)),
       [],

@@ -1,6 +1,6 @@
 // The OCR dictionary, which runtimes read from the metadata key `character`, an entry per line.
 
-import { ConversionError, diagnostic, failure, notice, say } from "../errors.js";
+import { ConversionError, diagnostic, failure, say } from "../errors.js";
 
 /** @import { InputFile } from "./files.js" */
 /** @import { Session } from "../session.js" */
@@ -90,7 +90,9 @@ async function readDictionary(session, configuration) {
     if (!(error instanceof ConversionError)) throw error;
     const { message } = error.diagnostics[0].facts;
     const advice = say`It was left out. To embed one, use --dictionary.`;
-    session.diagnostics.push(notice("dictionary-left-out", message, advice, "dictionary"));
+    session.diagnostics.push(
+      diagnostic("warning", "dictionary-left-out", message, advice, "dictionary"),
+    );
     return null;
   }
 }
@@ -116,7 +118,9 @@ async function readGiven(session, files) {
   if (stray >= 0) {
     const message = say`line ${stray + 1} of ${file.path} is blank or ends in a space, and is kept as it is`;
     const advice = say`Each line is a class. Remove the whitespace unless the model was trained with it.`;
-    session.diagnostics.push(notice("dictionary-spaces", message, advice, "dictionary"));
+    session.diagnostics.push(
+      diagnostic("warning", "dictionary-spaces", message, advice, "dictionary"),
+    );
   }
   return new Dictionary(file.path, lines);
 }
