@@ -89,6 +89,10 @@ typedef struct {
     const char
         *paddle_version; /* "2.6.1": the release whose kernels to follow; NULL is the writer */
     const char *dump;    /* "read", "lower", "optimize" or "fit": adds `dump` to the report */
+
+    const P2oPair
+        *picture_steps; /* preprocessing to build in, as docs/preprocessing.md writes it */
+    size_t picture_step_count;
 } P2oOptions;
 
 typedef struct P2oResult P2oResult;

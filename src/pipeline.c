@@ -2,6 +2,7 @@
 #include "job.h"
 #include "lower/lower.h"
 #include "optimize/optimize.h"
+#include "picture/picture.h"
 #include "target/final_squeeze.h"
 #include "target/target.h"
 
@@ -32,6 +33,8 @@ void run_pipeline(Job *job)
     *b = (Builder){ctx};
     Model *model = lower_program(b, job->program, job->replacements, options);
     Graph *graph = &model->graph;
+    if (options->picture_step_count && !ctx->failed)
+        add_preprocessing(b, model, options->picture_steps, options->picture_step_count);
     remove_dead_nodes(b, graph);
     end_stage(job, graph, "lower");
 

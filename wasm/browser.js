@@ -2,7 +2,7 @@
 
 import { compileFetched, loadModule } from "./core/module.js";
 import { ConversionError, failure, reasonOf, say } from "./errors.js";
-import { parseOptions } from "./options/parse.js";
+import { configOption, parseOptions } from "./options/parse.js";
 import { parseSource } from "./sources/items.js";
 import { outcomeOf } from "./verify/outcome.js";
 
@@ -30,6 +30,8 @@ export { ConversionError };
  * @typedef {import("./types.js").GraphEdge} GraphEdge
  * @typedef {import("./types.js").GraphRegion} GraphRegion
  * @typedef {import("./types.js").GraphValue} GraphValue
+ * @typedef {import("./picture/types.js").Recipe} Recipe
+ * @typedef {import("./picture/types.js").Step} Step
  * @typedef {import("./types.js").ModelEntry} ModelEntry
  * @typedef {import("./types.js").OperatorList} OperatorList
  * @typedef {import("./verify/types.js").Verification} Verification
@@ -117,7 +119,7 @@ async function perform(action, source, options) {
   const items = parseSource(source);
   const replacements = settings.replaceOp.map(([, replacement]) => replacement);
   const all = [items, ...replacements].flatMap(({ files, weights }) => files.concat(weights ?? []));
-  for (const item of [...all, settings.dictionary, settings.sample]) {
+  for (const item of [...all, settings.dictionary, settings.sample, configOption(settings)]) {
     if (typeof item !== "string" && !(item instanceof URL)) continue;
     const advice = say`Fetch it, and pass the Blob.`;
     throw failure("invalid-source", say`a browser cannot open the path ${item}`, advice);

@@ -9,6 +9,7 @@
  *   | "bad-dictionary" | "dictionary-size" | "dictionary-spaces" | "dictionary-left-out"
  *   | "output-is-input" | "write-failed" | "linked-weights-apart" | "bad-link" | "flag-ignored"
  *   | "verify-mismatch" | "verify-unproven" | "verify-partial" | "verify-unavailable" | "bad-sample"
+ *   | "bad-config" | "unsupported-preprocessing"
  *   | "cancelled" | "wasm-unavailable" | "out-of-memory" | "internal-error"
  * )} Code
  */

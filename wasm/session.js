@@ -2,6 +2,7 @@
 
 import { Core } from "./core/core.js";
 import { advise, ConversionError, diagnostic, explainCrash, say } from "./errors.js";
+import { configOption } from "./options/parse.js";
 import { describePair, wantedWeights, weightsHint } from "./sources/find.js";
 import { findModel, findPairs } from "./sources/source.js";
 
@@ -29,6 +30,7 @@ import { findModel, findPairs } from "./sources/source.js";
  * @property {[string, ModelFiles][]} replacements
  * @property {Dictionary | null} dictionary
  * @property {InputFile[] | null} sampleFiles
+ * @property {import("./picture/preprocessing.js").Preprocessing | null} [preprocessing]
  * @property {string} name The output's default file name.
  */
 
@@ -135,11 +137,10 @@ export class Session {
    * @returns {Promise<Plan>}
    */
   async plan(source, action) {
-    const { model, configuration, name } = await findModel(
-      this,
-      source,
-      this.settings.model || null,
-    );
+    const { model, name, ...found } = await findModel(this, source, this.settings.model || null);
+    const given = configOption(this.settings);
+    const configs = given === null ? found.configs : given ? await this.platform.open(given) : [];
+    const configuration = given === null ? found.configuration : configs[0];
     const needsWeights = action === "convert" && !this.settings.linkWeights;
     if (!needsWeights && model.weights?.kind !== "weights") model.weights = null;
 
@@ -155,7 +156,10 @@ export class Session {
         : null;
     const { sample } = this.settings;
     const sampleFiles = sample && action === "convert" ? await this.platform.open(sample) : null;
-    return { model, replacements, dictionary, sampleFiles, name };
+    const plan = { model, replacements, dictionary, sampleFiles, name };
+    if (!this.settings.preprocess && (action === "inspect" || configs.length === 0)) return plan;
+    const { planPreprocessing } = await import("./picture/preprocessing.js");
+    return { ...plan, preprocessing: await planPreprocessing(this, plan, configs) };
   }
 
   /**
@@ -197,12 +201,13 @@ export class Session {
    */
   start(action, plan, dataFileName, { quiet = false } = {}) {
     const { model, replacements, dictionary } = plan;
-    const metadata = [...this.settings.metadata];
+    const settings = plan.preprocessing?.apply(this.settings) ?? this.settings;
+    const metadata = [...settings.metadata];
     if (dictionary) metadata.push(["character", dictionary.text]);
     const succeeded = this.core.run(action, {
       model,
       replacements,
-      settings: { ...this.settings, metadata, dataFileName },
+      settings: { ...settings, metadata, dataFileName },
       // The writing that takes time comes later, when the segments are copied.
       onProgress: ({ stage, fraction }) =>
         !quiet && stage !== "writing" && this.progress({ stage, fraction }),
@@ -284,18 +289,20 @@ export class Session {
    * @param {Plan} plan
    * @returns {T}
    */
-  report({ model, dictionary }) {
+  report({ model, dictionary, preprocessing }) {
     this.platform.checkUnchanged();
     const report = /** @type {T} */ (JSON.parse(this.core.report()));
     report.files = {
       program: model.program.path,
       weights: model.weights?.path ?? null,
       dictionary: dictionary?.name ?? null,
+      config: preprocessing?.file ?? null,
     };
     report.diagnostics.push(
       ...this.diagnostics,
       ...[dictionary?.misfit(this, report.outputs) ?? []].flat(),
     );
+    if (preprocessing) report.preprocessing = preprocessing.recipe;
     return Object.assign(report, this.verification && { verification: this.verification });
   }
 }

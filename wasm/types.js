@@ -30,7 +30,8 @@
  *   bytes: number | string, text: string, word: string, fileName: string,
  *   names: readonly string[] | string, shapes: Pairs<Shape> | Shape, namePairs: Pairs<string>,
  *   textPairs: Pairs<string | number | boolean>, sourcePairs: Pairs<Source>,
- *   file: SourceFile, dictionary: SourceFile | readonly string[] | false }} Forms
+ *   file: SourceFile, fileOrNone: SourceFile | false, recipe: SourceFile,
+ *   dictionary: SourceFile | readonly string[] | false }} Forms
  */
 
 /**
@@ -73,7 +74,9 @@
  * @property {"legacy" | "pir" | null} format
  * @property {string | null} paddleVersion
  * @property {number | null} pirVersion
- * @property {{ program: string, weights: string | null, dictionary: string | null }} files
+ * @property {{ program: string, weights: string | null, dictionary: string | null,
+ *   config: string | null }} files
+ * @property {import("./picture/types.js").Recipe} [preprocessing] From the config, or the option.
  * @property {{ count: number, bytes: number }} weights What the program expects.
  * @property {Tensor[]} inputs
  * @property {Tensor[]} outputs

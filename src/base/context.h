@@ -18,7 +18,7 @@ typedef struct {
     const char *type;
     const char *layer;   /* the Paddle layer's path, or NULL */
     const char *result;  /* the name of its main result, or NULL */
-    int block, position; /* in the file */
+    int block, position; /* in the file; the position is -1 for what the file does not hold */
     bool blocked;        /* an error names it */
 } Origin;
 

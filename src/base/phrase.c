@@ -61,7 +61,7 @@ typedef const char *(*Formatter)(Ctx *ctx, const char *format, ...);
 
 static const char *say_place(Ctx *ctx, const Origin *origin, Formatter say)
 {
-    if (!origin)
+    if (!origin || origin->position < 0)
         return NULL;
     const char *place = origin->block
                             ? say(ctx, "operator %d of block %d", origin->position, origin->block)

@@ -107,6 +107,16 @@ const dictionary = parser((value, option) => {
   return file || refuse(option, say`a file, its text, a list of entries or false`, value);
 });
 
+const fileOrNone = parser((value, option) => value !== false && anyFile(value, option));
+
+const recipe = parser((value, option) => {
+  // A file's name has a dot or a slash.
+  if (typeof value !== "string" || /[./\\]/.test(value)) return anyFile(value, option);
+  const name = typed(value).trim().toLowerCase().replace("_", "-");
+  if (option.choices?.includes(name)) return name;
+  return refuse(option, say`a config file, or one of ${option.choices?.join(", ")}`, value);
+});
+
 /** "a=b=c" is one pair. @param {string} text */
 function onePair(text) {
   return [/^([^=＝]+?)(?:\s+[=＝]\s*|[=＝])(.*)$/s.exec(text)?.slice(1) ?? text];
@@ -187,6 +197,19 @@ export const KINDS = {
   textPairs: pairs('`{ key: "value" }`', onePair, plainText),
   sourcePairs: pairs("`{ name: source }`", onePair, parseSource),
   file: { flag: "value", forms: "A Blob, bytes or, in Node, a path", parse: anyFile, absent: null },
+  fileOrNone: {
+    flag: "value",
+    forms: "A file, or false for none",
+    parse: fileOrNone,
+    absent: null,
+  },
+  recipe: {
+    flag: "value",
+    crosses: "list", // as its steps
+    forms: '`"auto"`, `"ocr-det"`, `"ocr-rec"`, `"ocr-cls"` or a config file',
+    parse: recipe,
+    absent: null,
+  },
   dictionary: {
     flag: "value",
     forms: "A file, its text (a string with a line break), a list of entries, or false for none",

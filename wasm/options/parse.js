@@ -65,6 +65,15 @@ export function parseOptions(options) {
 }
 
 /**
+ * The config that the options name; false for none, and null for the one beside the model.
+ * @param {Settings} settings
+ */
+export function configOption({ preprocess, config }) {
+  const isFile = preprocess && !SCHEMA.preprocess.choices.some((word) => word === preprocess);
+  return isFile ? preprocess : config;
+}
+
+/**
  * The words of a command line that mean the same as `options`, not yet quoted for a shell.
  * A file stands as its path: for a list of files, the first one's.
  * @param {Options} options

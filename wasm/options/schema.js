@@ -9,6 +9,7 @@
  * @property {string} [example] What follows the flag, in the help.
  * @property {string | null} [field] In P2oOptions. Default: its name in snake_case. Null: none.
  * @property {readonly [number, number]} [range] Of an integer.
+ * @property {readonly string[]} [choices] The words that it takes.
  * @property {string} [negated] The help for a flag --no-NAME, which sets it to false.
  * @property {boolean} [lasting] It suits any model, so a form keeps it for the next one.
  * @property {boolean} [form] False if a form has no field for it.
@@ -111,7 +112,24 @@ export const SCHEMA = /** @type {const} @satisfies {Record<string, Row>} */ ({
     group: "graph",
     help: "End a detector at the boxes and scores that enter NMS",
   },
+  preprocess: {
+    kind: "recipe",
+    group: "graph",
+    example: "WHAT",
+    choices: ["auto", "ocr-det", "ocr-rec", "ocr-cls"],
+    help: "Take an RGB picture of any size. auto (by the model's config), a config file, ocr-det, ocr-rec or ocr-cls",
+    field: "picture_steps",
+  },
 
+  config: {
+    kind: "fileOrNone",
+    group: "extra",
+    example: "FILE",
+    help: "The model's config, for its labels, steps and dictionary. Default: the one beside it",
+    negated: "Read no config",
+    field: null,
+    form: false,
+  },
   dictionary: {
     kind: "dictionary",
     group: "extra",

@@ -20,6 +20,7 @@ import { gather, sniff } from "./gather.js";
 /** @import { Items } from "./items.js" */
 /** @import { Session } from "../session.js" */
 
+const OTHER_CONFIG_NAME = /^(infer_cfg|model|deploy)( ?\(\d+\))?\.ya?ml$/i;
 const CONFIGURATION_NAME = /^inference( ?\(\d+\))?\.ya?ml$/i;
 
 /**
@@ -39,6 +40,8 @@ export async function findModel(session, source, wanted) {
   );
   const usual = configurations.find(({ name }) => name === "inference.yml");
   const isAmbiguous = configurations.length > 1 && /\(\d+\)/.test(pair.program.name);
+  const configuration = isAmbiguous ? undefined : (usual ?? configurations.at(0));
+  const others = files.filter((f) => f.folder === folder && OTHER_CONFIG_NAME.test(f.name));
   const model = weightFiles
     ? modelFiles(pair, weightFiles, commonFolder(weightFiles))
     : modelFiles(pair, files);
@@ -62,8 +65,9 @@ export async function findModel(session, source, wanted) {
   }
   return {
     model,
-    configuration: isAmbiguous ? undefined : (usual ?? configurations.at(0)),
     name: source.found?.name ?? outputName(pair.program, pairs.length > 1),
+    configuration,
+    configs: configuration ? [configuration, ...others] : others,
   };
 }
 

@@ -2,6 +2,7 @@
  * variable's is the only defence against the weights of another model. */
 #include "base/limits.h"
 #include "base/map.h"
+#include "base/text.h"
 #include "paddle/read/message.h"
 #include "paddle/read/read.h"
 #include "paddle/read/sniff.h"
@@ -239,6 +240,11 @@ void index_weights(Ctx *ctx, Program *program, const P2oModel *model)
     if (!program->weights.n && !model->weights)
         return;
     Index index = {ctx, new_scratch(ctx, 4096), allocate(ctx, 1, WINDOW_SIZE)};
+    /* A lone file with the name of one weight is the first of a file for each. */
+    P2oModel separate = {model->program, .neighbours = model->weights, .neighbour_count = 1};
+    for (int i = 0; model->weights && program->weights.n > 1 && i < program->weights.n; i++)
+        if (same_text(program->weights.v[i]->weight->key, model->weights->name))
+            model = &separate;
     if (model->weights)
         index_file(&index, model->weights, program->weights);
     else
