@@ -73,7 +73,7 @@ async function typeCheck(/** @type {string[]} */ files) {
       .trimEnd()
       .split(/\n(?=\S)/)
       .filter((finding) => {
-        const file = /^(.+?\.js)\(\d+,\d+\)/.exec(finding)?.[1];
+        const file = /^(.+?\.jsx?)\(\d+,\d+\)/.exec(finding)?.[1];
         return paths.length === 0 || !file || files.includes(file);
       }),
   );
@@ -117,11 +117,11 @@ const checks = [
   },
   {
     name: "biome",
-    files: /\.(js|json|css|html)$/,
+    files: /\.(jsx?|json|css|html)$/,
     check: (files) => biome(...files),
     fix: (files) => biome("--write", ...files),
   },
-  { name: "tsc", files: /^(wasm|web|scripts|examples)\/.*\.[jt]s$/, check: typeCheck },
+  { name: "tsc", files: /^(wasm|web|scripts|examples)\/.*\.[jt]sx?$/, check: typeCheck },
   {
     name: "ruff check",
     files: /\.py$/,

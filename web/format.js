@@ -28,3 +28,23 @@ export function formatShape(shape, separator = " × ") {
   const sizes = shape.map((size) => String(size ?? "?").replace(/^DynamicDimension\.\d+$/, "?"));
   return sizes.join(separator) || "[]";
 }
+
+/**
+ * The shortest text that stands for the same float32: 1e-5, and not 0.00000999999975.
+ * @param {number} number
+ */
+export function formatNumber(number) {
+  if (Number.isSafeInteger(number) || !Number.isFinite(number)) return String(number);
+  const rounded = [1, 2, 3, 4, 5, 6, 7, 8].map((digits) => Number(number.toPrecision(digits)));
+  const short = rounded.find((one) => Math.fround(one) === Math.fround(number)) ?? number;
+  return Math.abs(short) < 1e-3 ? short.toExponential() : String(short);
+}
+
+/**
+ * @param {unknown} value An attribute or a constant.
+ * @returns {string}
+ */
+export function formatValue(value) {
+  if (Array.isArray(value)) return `[${value.map(formatValue).join(", ")}]`;
+  return typeof value === "number" ? formatNumber(value) : String(value) || '""';
+}

@@ -1,6 +1,5 @@
-// The page's two languages. An element with data-text or data-label follows a switch by itself.
+// The page's two languages.
 
-import { html } from "./dom.js";
 import * as en from "./messages/en.js";
 import * as zh from "./messages/zh.js";
 import { recall, remember } from "./preferences.js";
@@ -10,12 +9,32 @@ import { recall, remember } from "./preferences.js";
 const wanted = recall("language") ?? navigator.languages.find((tag) => /^(en|zh)\b/i.test(tag));
 let isChinese = /^zh/i.test(wanted ?? "");
 
+export const language = () => (isChinese ? "zh-Hans" : "en");
+
 /**
- * @param {Key} key
- * @param {Record<string, string | number>} [values] For the message's {placeholders}.
+ * Makes the function that gives a catalogue's messages in the current language. A message has
+ * {placeholders}, and {nodes:node|nodes} is the word that suits the number `nodes`.
+ * @template {string} K
+ * @param {Record<K, string>} english
+ * @param {Record<K, string>} chinese
+ * @returns {(key: K, values?: Record<string, string | number>) => string}
  */
-export function t(key, values = {}) {
-  return (isChinese ? zh : en).text[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+export function translator(english, chinese) {
+  return (key, values = {}) =>
+    (isChinese ? chinese : english)[key].replace(
+      /\{(\w+)(?::(\w+)\|(\w+))?\}/g,
+      (_, name, one, many) => (one ? (`${values[name]}` === "1" ? one : many) : `${values[name]}`),
+    );
+}
+
+export const t = translator(en.text, zh.text);
+
+/**
+ * For a key that is put together, and that may not be there.
+ * @param {string} key
+ */
+export function wordsFor(key) {
+  return Object.hasOwn(en.text, key) ? t(/** @type {Key} */ (key)) : undefined;
 }
 
 /**
@@ -31,37 +50,6 @@ export function explain(code) {
   return { heading, advice };
 }
 
-/**
- * An element whose text follows the language.
- * @param {keyof HTMLElementTagNameMap} tag
- * @param {Key} key
- * @param {import("./dom.js").Attributes} [attributes]
- */
-export function translated(tag, key, attributes) {
-  return html(tag, { ...attributes, "data-text": key }, t(key));
-}
-
-/**
- * The attributes for an accessible name that follows the language.
- * @param {Key} key
- */
-export function labelled(key) {
-  return { "data-label": key, "aria-label": t(key) };
-}
-
-export function translatePage() {
-  document.documentElement.lang = isChinese ? "zh-Hans" : "en";
-  document.title = t("page.title");
-  for (const element of document.querySelectorAll("[data-text], [data-label]")) {
-    const { text, label } = /** @type {Record<string, Key>} */ (
-      /** @type {HTMLElement} */ (element).dataset
-    );
-    if (text) element.textContent = t(text);
-    if (label) element.setAttribute("aria-label", t(label));
-    if (label && element.hasAttribute("placeholder")) element.setAttribute("placeholder", t(label));
-  }
-}
-
 export function otherLanguage() {
   return isChinese ? { tag: "en", name: "English" } : { tag: "zh-Hans", name: "中文" };
 }
@@ -69,5 +57,4 @@ export function otherLanguage() {
 export function switchLanguage() {
   remember("language", otherLanguage().tag);
   isChinese = !isChinese;
-  translatePage();
 }

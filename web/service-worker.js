@@ -18,6 +18,8 @@ const { scope } = worker.registration;
 const cachePrefix = `p2o-wasm ${scope} `;
 const cacheName = cachePrefix + version;
 
+const PATIENCE_MS = 2000;
+
 async function keepFiles() {
   const cache = await caches.open(cacheName);
   await cache.addAll(
@@ -32,9 +34,17 @@ async function replaceOlderVersions() {
   await worker.clients.claim();
 }
 
-/** @param {WorkerEvent} event */
+/**
+ * The host's page if it gives one in good time, and otherwise the kept one.
+ * @param {WorkerEvent} event
+ */
 async function servePage({ request }) {
-  return fetch(request).catch(async () => (await kept(scope)) ?? Response.error());
+  const copy = await kept(scope);
+  if (!copy) return fetch(request);
+  const fresh = await fetch(request, { signal: AbortSignal.timeout(PATIENCE_MS) })
+    .then(async (response) => (await response.clone().arrayBuffer()) && response)
+    .catch(() => null);
+  return fresh && fresh.status < 400 ? fresh : copy;
 }
 
 /**

@@ -1,19 +1,29 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
-import { text } from "./messages/en.js";
 
 /** @param {string} path */
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
+/** Kept once they are used. The library's other parts all run in its worker. */
+const ON_DEMAND = /^assets\/(graph|trial|pipeline|verify|npz|shapes)-/;
+
 /**
- * What a conversion needs. The graph, the test run and the example are kept once they are used.
- * @param {import("vite").Rolldown.OutputBundle[string]} file
+ * What a conversion needs: the files that the page names, those that they name, and so on.
+ * @param {import("vite").Rolldown.OutputBundle} bundle
  */
-function isNeededOffline(file) {
-  if (file.type === "chunk") return !file.isDynamicEntry;
-  return /^assets\/(?!layout-worker|run-worker|ort-|shapes)/.test(file.fileName);
+function neededOffline(bundle) {
+  const candidates = Object.values(bundle).filter(
+    (file) => !ON_DEMAND.test(file.fileName) && !(file.type === "chunk" && file.isDynamicEntry),
+  );
+  const needed = new Set([bundle["index.html"]]);
+  for (const file of needed) {
+    const text = String(file.type === "chunk" ? file.code : file.source);
+    for (const other of candidates) if (text.includes(basename(other.fileName))) needed.add(other);
+  }
+  return [...needed].map(({ fileName }) => fileName).filter((name) => name.startsWith("assets/"));
 }
 
 /**
@@ -28,8 +38,7 @@ function serviceWorker() {
       const page = bundle["index.html"];
       const hash = createHash("sha256").update(Object.keys(bundle).sort().join());
       const version = hash.update(page.type === "asset" ? page.source : "").digest("hex");
-      const needed = Object.values(bundle).filter(isNeededOffline);
-      const build = { version, files: ["./", ...needed.map(({ fileName }) => fileName)] };
+      const build = { version, files: ["./", ...neededOffline(bundle)] };
       const code = readFileSync(here("service-worker.js"), "utf8");
       const source = `const BUILD = ${JSON.stringify(build)};\n${code}`;
       this.emitFile({ type: "asset", fileName: "service-worker.js", source });
@@ -38,15 +47,19 @@ function serviceWorker() {
 }
 
 /**
- * Puts the English text in the page, for search engines and for the moment before scripts run.
+ * `import address from "./view.jsx?address"` gives the address of that module, as a chunk of its own.
  * @returns {import("vite").Plugin}
  */
-function englishText() {
-  const withText = (/** @type {string} */ _, /** @type {keyof typeof text} */ key) =>
-    `data-text="${key}">${text[key]}`;
+function chunkAddresses() {
   return {
-    name: "english-text",
-    transformIndexHtml: (page) => page.replace(/data-text="([\w.]+)">[^<]*/g, withText),
+    name: "chunk-addresses",
+    enforce: "pre",
+    load(id) {
+      if (!id.endsWith("?address")) return;
+      const file = id.slice(0, -"?address".length);
+      const chunk = this.emitFile({ type: "chunk", id: file, preserveSignature: "strict" });
+      return `export default import.meta.ROLLUP_FILE_URL_${chunk};`;
+    },
   };
 }
 
@@ -71,7 +84,8 @@ function notices() {
 export default defineConfig({
   root: here("."),
   base: "./",
-  plugins: [englishText(), notices(), serviceWorker()],
+  plugins: [chunkAddresses(), notices(), serviceWorker()],
+  oxc: { jsx: { runtime: "automatic", importSource: "preact" } },
   worker: { format: "es" },
   build: {
     outDir: here("../dist/web"),

@@ -40,7 +40,7 @@ export const dropAndWait = (page, ...paths) => outcomeOf(page, () => drop(page, 
 /** Clicks each Download, and gives the paths of the files by the names they were offered under. */
 export async function download(page) {
   const files = {};
-  for (const link of await page.locator("#status a[download]").all()) {
+  for (const link of await page.locator("#status .download").all()) {
     const [file] = await Promise.all([page.waitForEvent("download"), link.click()]);
     files[file.suggestedFilename()] = await file.path();
   }

@@ -17,6 +17,7 @@ export async function serve(mounts, headers = {}) {
   const served = [];
   const routes = {};
   const server = createServer((request, response) => {
+    if (host.trouble) return host.trouble(response);
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     if (routes[path]) return routes[path](request, response);
     const mount = Object.keys(mounts).find((prefix) => path.startsWith(prefix));
@@ -31,7 +32,9 @@ export async function serve(mounts, headers = {}) {
     fs.createReadStream(file).pipe(response);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  return {
+  const host = {
+    /** A function that answers every request instead, or fails to. */
+    trouble: null,
     origin: `http://127.0.0.1:${server.address().port}`,
     mounts,
     served,
@@ -41,4 +44,5 @@ export async function serve(mounts, headers = {}) {
       server.closeAllConnections();
     },
   };
+  return host;
 }

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import { folderWith, root } from "../api/support.js";
 import { assertExit, p2o, shell } from "../cli/command.js";
-import { download, launchOptions } from "./driver.js";
+import { download, dropAndWait, launchOptions, outcomeOf } from "./driver.js";
 import { serve } from "./server.js";
 
 export const PAGE_PATH = "/some/sub-path/";
@@ -101,6 +101,37 @@ export async function holdWorkers(page) {
 
 export async function testRun(page) {
   await page.click("#run");
-  await page.locator(".outcome [data-tone]").waitFor({ timeout: 120_000 });
-  return page.locator("#test-run").innerText();
+  return checkOutcome(page);
 }
+
+export async function checkOutcome(page) {
+  await page.locator("#check [data-tone]").waitFor({ timeout: 120_000 });
+  return page.locator("#check").innerText();
+}
+
+export const startOver = (page) => page.click("#start-over");
+
+export async function visitWithOptions(t, ...paths) {
+  const page = await visit(t);
+  await dropAndWait(page, ...paths);
+  await page.locator(".box").first().waitFor();
+  await page.click("text=Options and command line");
+  return page;
+}
+
+/** Types into an option's boxes, from the first on. */
+export async function type(page, option, ...texts) {
+  const boxes = page.locator(`#field-${option} input[type=text]`);
+  for (const [index, text] of texts.entries()) await boxes.nth(index).fill(text);
+}
+
+export const enter = (page, option, ...texts) =>
+  outcomeOf(page, async () => {
+    await type(page, option, ...texts);
+    await page.keyboard.press("Enter");
+  });
+
+export const turnOn = (page, option) => outcomeOf(page, () => page.click(`#option-${option}`));
+
+export const choose = (page, option, path) =>
+  outcomeOf(page, () => page.locator(`#option-${option} [type=file]`).first().setInputFiles(path));

@@ -1,56 +1,36 @@
-// A surface to pan and zoom, on which only what is in sight exists as elements.
+// Pans and zooms a drawing, and tells which rows of it are in sight.
 
-import { html, svg } from "../dom.js";
-import { labelled } from "../language.js";
-
-/**
- * @import { Point, Size } from "./layout.js"
- * @typedef {{ top: number, bottom: number, behind?: boolean, draw: () => SVGElement }} Shape
- */
+/** @import { Point, Size } from "./layout.js" */
 
 const MIN_ZOOM = 0.1;
 const MAX_ZOOM = 2.5;
 const DRAG_THRESHOLD = 4;
 
 export class Canvas {
-  #back = svg("g");
-  #front = svg("g");
-  #picture = svg("svg", { "aria-hidden": "true" }, this.#back, this.#front);
-  element = html(
-    "div",
-    { class: "canvas", tabindex: 0, role: "application", ...labelled("graph.canvas") },
-    this.#picture,
-  );
-  /** @type {Shape[]} */
-  #shapes = [];
-  /** @type {Map<Shape, SVGElement>} */
-  #drawn = new Map();
+  #picture;
+  #onMove;
   #size = { width: 1, height: 1 };
   #zoom = 1;
 
-  constructor() {
-    this.element.onscroll = () => this.#drawVisible();
-    new ResizeObserver(() => this.#drawVisible()).observe(this.element);
+  /**
+   * @param {HTMLElement} element It scrolls, and holds the drawing.
+   * @param {(rows: [top: number, bottom: number]) => void} onMove
+   */
+  constructor(element, onMove) {
+    this.element = element;
+    this.#picture = /** @type {SVGElement} */ (element.firstElementChild);
+    this.#onMove = onMove;
+    element.onscroll = () => this.#report();
+    new ResizeObserver(() => this.#report()).observe(element);
     this.#panByMouse();
     this.#zoomByGesture();
   }
 
-  /**
-   * @param {Shape[]} shapes
-   * @param {Size} size
-   */
-  show(shapes, size) {
-    this.#shapes = shapes;
+  /** @param {Size} size */
+  resize(size) {
     this.#size = size;
     this.#picture.setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
     this.#setZoom(this.#zoom);
-    this.redraw();
-  }
-
-  redraw() {
-    for (const element of this.#drawn.values()) element.remove();
-    this.#drawn.clear();
-    this.#drawVisible();
   }
 
   /**
@@ -60,7 +40,7 @@ export class Canvas {
   reveal({ x, y }) {
     const { clientWidth, clientHeight } = this.element;
     this.element.scrollTo(x * this.#zoom - clientWidth / 2, y * this.#zoom - clientHeight / 4);
-    this.#drawVisible();
+    this.#report();
   }
 
   /**
@@ -78,7 +58,7 @@ export class Canvas {
       after.x + (x - before.x) * growth - x,
       after.y + (y - before.y) * growth - y,
     );
-    this.#drawVisible();
+    this.#report();
   }
 
   fitWidth() {
@@ -96,20 +76,10 @@ export class Canvas {
     this.#picture.setAttribute("height", `${this.#size.height * this.#zoom}`);
   }
 
-  #drawVisible() {
+  #report() {
     const { scrollTop, clientHeight } = this.element;
-    const top = (scrollTop - clientHeight / 2) / this.#zoom;
-    const bottom = (scrollTop + clientHeight * 1.5) / this.#zoom;
-    const isVisible = (/** @type {Shape} */ shape) => shape.bottom >= top && shape.top <= bottom;
-    for (const [shape, element] of this.#drawn) {
-      if (isVisible(shape)) continue;
-      element.remove();
-      this.#drawn.delete(shape);
-    }
-    for (const shape of this.#shapes) {
-      if (!isVisible(shape) || this.#drawn.has(shape)) continue;
-      this.#drawn.set(shape, (shape.behind ? this.#back : this.#front).appendChild(shape.draw()));
-    }
+    const [top, bottom] = [scrollTop - clientHeight / 2, scrollTop + clientHeight * 1.5];
+    this.#onMove([top / this.#zoom, bottom / this.#zoom]);
   }
 
   /** Fingers and wheels scroll by themselves. */

@@ -1,14 +1,16 @@
 // Places boxes and routes arrows. Dagre's time grows much faster than the graph, so the boxes are
 // cut into bands where few arrows cross, and each band is laid out alone, below the last.
+// A band also ends at each edge of a frame, which then holds nothing but its own boxes.
 
 import { Graph, layout } from "@dagrejs/dagre";
 
 /**
- * @import { Arrow } from "./diagram.js"
+ * @import { Arrow, Frame } from "./diagram.js"
  * @typedef {{ x: number, y: number }} Point
  * @typedef {{ width: number, height: number }} Size
- * @typedef {{ sizes: Size[], arrows: Arrow[] }} Request Every arrow leads to a later box.
- * @typedef {Size & { centres: Point[], routes: Point[][] }} Layout
+ * @typedef {{ sizes: Size[], arrows: Arrow[], frames: Frame[] }} Request Every arrow leads to a
+ *   later box, and a frame comes after those within it.
+ * @typedef {Size & { centres: Point[], routes: Point[][], outlines: (Point & Size)[] }} Layout
  */
 
 const MIN_BAND = 60;
@@ -16,12 +18,13 @@ const MAX_BAND = 160;
 const ROW_GAP = 26;
 const BAND_GAP = 52;
 const MARGIN = 32;
+const FRAME_MARGIN = 20;
 
 /**
  * @param {Request} request
  * @returns {Layout}
  */
-export function layOut({ sizes, arrows }) {
+export function layOut({ sizes, arrows, frames }) {
   /** @type {number[][]} The arrows that end at each box. */
   const incoming = sizes.map(() => []);
   for (const [index, { to }] of arrows.entries()) incoming[to].push(index);
@@ -32,7 +35,9 @@ export function layOut({ sizes, arrows }) {
   const bends = [];
   let start = 0;
   let top = MARGIN;
-  for (const end of bandEnds(sizes.length, arrows)) {
+  const edges = frames.flatMap(({ start, end }) => [start, end]);
+  const ends = new Set([...bandEnds(sizes.length, arrows), ...edges].sort((a, b) => a - b));
+  for (const end of ends) {
     const inner = incoming
       .slice(start, end)
       .flat()
@@ -51,7 +56,7 @@ export function layOut({ sizes, arrows }) {
       const { points } = band.edge(`${arrows[index].from}`, `${arrows[index].to}`);
       bends[index] = points.slice(2, -2).map(moved);
     }
-    top += band.graph().height + BAND_GAP;
+    top += band.graph().height + BAND_GAP + (edges.includes(end) ? FRAME_MARGIN : 0);
     start = end;
   }
 
@@ -60,12 +65,30 @@ export function layOut({ sizes, arrows }) {
     const last = { x: centres[to].x, y: centres[to].y - sizes[to].height / 2 };
     return [first, ...(bends[index] ?? detour(first, last, sizes[from])), last];
   });
-  return {
-    centres,
-    routes,
-    width: moveToMargin(centres, sizes, routes),
-    height: top - BAND_GAP + MARGIN,
-  };
+  const outlines = outlinesOf(frames, centres, sizes);
+  const width = moveToMargin([...centres, ...outlines], [...sizes, ...outlines], routes);
+  return { centres, routes, outlines, width, height: top - BAND_GAP + MARGIN };
+}
+
+/**
+ * @param {Frame[]} frames
+ * @param {Point[]} centres
+ * @param {Size[]} sizes
+ * @returns {(Point & Size)[]} The centre and the size of each frame.
+ */
+function outlinesOf(frames, centres, sizes) {
+  const extents = centres.map((centre, index) => ({ ...centre, ...sizes[index] }));
+  return frames.map(({ start, end }) => {
+    let [left, right, top, bottom] = [Infinity, -Infinity, Infinity, -Infinity];
+    for (const { x, y, width, height } of extents.slice(start, end)) {
+      [left, right] = [Math.min(left, x - width / 2), Math.max(right, x + width / 2)];
+      [top, bottom] = [Math.min(top, y - height / 2), Math.max(bottom, y + height / 2)];
+    }
+    const [width, height] = [right - left + 4 * FRAME_MARGIN, bottom - top + 2 * FRAME_MARGIN];
+    // A frame further out must hold this one too.
+    extents[start] = { x: (left + right) / 2, y: (top + bottom) / 2, width, height };
+    return { ...extents[start] };
+  });
 }
 
 /**

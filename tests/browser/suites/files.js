@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -66,7 +67,7 @@ describe("taking files", () => {
     }
   });
 
-  test("by the pickers, and by the example", async (t) => {
+  test("by the pickers", async (t) => {
     const page = await visit(t);
     const expected = writtenByCommand(t, shapes.pir);
     const pick = (label, paths) => async () => {
@@ -80,7 +81,6 @@ describe("taking files", () => {
     for (const action of [
       pick("Choose files", onDesktop(t, oddNames)),
       pick("Choose a folder", shapes.pir),
-      () => page.click("text=Try an example"),
     ]) {
       assert.match(await outcomeOf(page, action), READY);
       assert.ok(expected.equals(await downloadOne(page)));
@@ -117,6 +117,7 @@ describe("taking files", () => {
       assert.match(await dropAndWait(page, early), /Now add the/);
       assert.match(await dropAndWait(page, late), READY);
       assert.ok(writtenByCommand(t, ...two).equals(await downloadOne(page)));
+      await page.click("text=Start over");
     }
   });
 
@@ -145,13 +146,60 @@ describe("taking files", () => {
     }
   });
 
+  test("a download outlives its source files, or says why it cannot", async (t) => {
+    const page = await visit(t);
+    const folder = folderWith(t);
+    const [small, large] = [2 ** 16, 2 ** 26 + 1].map((size) => {
+      const path = adder(size, [1]).save(folder, `m${size}`);
+      return [path, path.replace(".json", ".pdiparams")];
+    });
+    const expected = writtenByCommand(t, small[0]);
+    await dropAndWait(page, ...small);
+    for (const path of small) fs.rmSync(path);
+    assert.ok(expected.equals(await downloadOne(page)));
+
+    assert.match(await dropAndWait(page, ...large), READY);
+    fs.renameSync(large[1], `${large[1]}.moved`);
+    await page.click(".download");
+    await page.getByText(/Nothing was saved: m67108865\.pdiparams was moved/).waitFor();
+  });
+
+  test("an empty folder or a stray document is mentioned, and the result stays", async (t) => {
+    const page = await visit(t);
+    await dropAndWait(page, shapes.pir);
+    await drop(page, folderWith(t));
+    await page.getByText("What was dropped holds no files").waitFor();
+    const status = await dropAndWait(page, ...onDesktop(t, { "notes.txt": "x" }));
+    assert.match(status, /is ready.*Not used.*notes\.txt/s);
+    await assertClassifies(new Blob([await downloadOne(page)]));
+  });
+
+  test("archives beside an unpacked model are offered too", async (t) => {
+    const page = await visit(t);
+    const archives = {
+      "a.tar": tar(filesIn(shapes.pir)),
+      "b.tar": tar(legacyFiles),
+      "c.zip": "no",
+    };
+    const [folder] = onDesktop(t, within("all", { ...legacyFiles, ...archives }));
+    assert.match(await dropAndWait(page, folder), /is ready.*Not used.*all\/c\.zip/s);
+    const names = await page.locator(".models [aria-pressed]").allTextContents();
+    assert.deepEqual(names.sort(), [
+      "all/a.tar/shapes.json",
+      "all/b.tar/inference.pdmodel",
+      "all/inference.pdmodel",
+    ]);
+    assert.match(await outcomeOf(page, () => page.click("text=a.tar/shapes.json")), READY);
+    await assertCommandAgrees(page, dirname(folder));
+  });
+
   test("a program alone can be linked to weights that the page never saw", async (t) => {
     const page = await visit(t);
     await dropAndWait(page, ...onDesktop(t, { "a.pdmodel": program }));
     const status = await outcomeOf(page, () => page.click("text=Link to the weights instead"));
     assert.match(status, /belong together\. Keep a\.pdiparams in the same folder as a\.onnx/);
     assert.deepEqual(Object.keys(await download(page)), ["a.onnx"]);
-    assert.ok(await page.locator("#run").isDisabled());
+    await page.getByText("Add the weights file to run this model").waitFor();
     const folder = folderWith(t, { "a.onnx": await downloadOne(page), "a.pdiparams": weights });
     await assertClassifiesInPlace(join(folder, "a.onnx"));
   });

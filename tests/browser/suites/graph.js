@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { layOut } from "../../../web/graph/layout.js";
 import { Program } from "../../api/programs.js";
-import { randomness, shapes } from "../../api/support.js";
+import { decode, randomness, shapes } from "../../api/support.js";
 import { loadCase } from "../../operators/recordings.js";
-import { dropAndWait } from "../driver.js";
-import { onDesktop, visit } from "../support.js";
+import { dropAndWait, outcomeOf } from "../driver.js";
+import { downloadOne, onDesktop, READY, visit } from "../support.js";
 
 const selected = (page) => page.locator(".inspector h3").innerText();
 
@@ -40,7 +40,7 @@ describe("the graph", () => {
     assert.match(await page.locator(".box.selected").textContent(), /tanh/);
 
     await page.click("text=Show in the graph");
-    assert.match(await selected(page), /mystery blocks the conversion/);
+    await page.locator(".inspector h3", { hasText: /mystery blocks the conversion/ }).waitFor();
   });
 
   test("it pans by mouse, zooms, and is walked by keyboard", async (t) => {
@@ -67,14 +67,101 @@ describe("the graph", () => {
     assert.equal(await page.locator(".inspector").innerText(), "");
   });
 
-  test("a loop's body is drawn", async (t) => {
+  test("constants can be read and found, and numbers are as they were written", async (t) => {
     const page = await visit(t);
-    await dropAndWait(
-      page,
-      ...onDesktop(t, { "m.json": loadCase("sample", "while", "pir").model }),
+    await dropAndWait(page, shapes.pir);
+    await page.locator(".box", { hasText: "← [2, 2]" }).first().waitFor();
+    await page.getByRole("searchbox").fill("[1,1]");
+    await page.getByText("1 of 1").waitFor();
+    assert.match(await page.locator(".inspector").innerText(), /^pool2d.*= \[1, 1\]/s);
+    await page.getByRole("searchbox").fill("batch_norm");
+    await page.getByText("epsilon 1e-5", { exact: true }).waitFor();
+    await page.locator(".inspector dl").press("Escape");
+    await page.locator(".inspector h3").waitFor({ state: "detached" });
+  });
+
+  test("the cut is drawn, moves, and is not offered on by-products", async (t) => {
+    const page = await visit(t);
+    await dropAndWait(page, shapes.legacy);
+    await page.locator(".box").first().waitFor();
+    const cutAt = async (operator, button) => {
+      await page.getByRole("searchbox").fill(operator);
+      await page.locator(".inspector h3", { hasText: operator }).waitFor();
+      // The click fails if there are several such buttons.
+      assert.match(
+        await outcomeOf(page, () =>
+          page.getByRole("button", { name: button, exact: true }).click(),
+        ),
+        READY,
+      );
+      return (await decode(new Blob([await downloadOne(page)]))).graph.output.map(
+        ({ name }) => name,
+      );
+    };
+    assert.match(`${await cutAt("batch_norm", "End here")}`, /^batch_norm[^,]*$/);
+    assert.match(`${await cutAt("relu", "End here")}`, /^relu[^,]*$/);
+    assert.match(await page.locator(".box:has(.cut)").textContent(), /^relu.*ends here$/);
+    assert.ok(await page.locator(".box.removed", { hasText: "pool2d" }).count());
+    assert.equal(await page.locator(".box.input.removed").count(), 0);
+    assert.equal((await cutAt("pool2d", "Add as an output")).length, 2);
+  });
+
+  test("it switches to the ONNX result, whose nodes name their origin", async (t) => {
+    const page = await visit(t);
+    await dropAndWait(page, shapes.pir);
+    await page.getByRole("button", { name: "ONNX", exact: true }).click();
+    await page.locator(".box", { hasText: "MaxPool" }).first().click();
+    await page.locator(".inspector h3").waitFor();
+    assert.match(
+      await page.locator(".inspector").innerText(),
+      /^MaxPool pool2d · operator \d+.*\?×8×16×16.*kernel_shape \[2, 2\]/s,
     );
-    await page.locator(".box.nested").first().waitFor();
-    assert.deepEqual(await page.locator(".box.control").allTextContents(), ["while {", "} while"]);
+    assert.equal(await page.getByText("End here").count(), 0);
+  });
+
+  test("a loop has a frame, and a branch has a then and an else, in both graphs", async (t) => {
+    const page = await visit(t);
+    for (const [
+      {
+        model,
+        source: { weights },
+      },
+      name,
+      onnx,
+      labels,
+    ] of [
+      [loadCase("sample", "while", "pir"), "while", "Loop", ["repeat"]],
+      [loadCase("control_flow", "if/early_return", "pir"), "if", "If", ["then", "else"]],
+    ]) {
+      await dropAndWait(
+        page,
+        ...onDesktop(t, { "m.json": model, ...(weights?.length && { "m.pdiparams": weights }) }),
+      );
+      for (const [tab, operator] of [
+        ["Paddle", name],
+        ["ONNX", onnx],
+      ]) {
+        await page.getByRole("button", { name: tab, exact: true }).click();
+        await page.locator(".box.control", { hasText: new RegExp(`^${operator} {`) }).waitFor();
+        assert.deepEqual(await page.locator(".frame").allTextContents(), labels);
+        const misplaced = await page.evaluate(() => {
+          const placesOf = (selector) =>
+            [...document.querySelectorAll(selector)].map((one) => one.getBoundingClientRect());
+          const isFramed = (box) =>
+            placesOf(".frame").some(
+              (f) =>
+                f.top < box.top &&
+                f.bottom > box.bottom &&
+                f.left < box.left &&
+                f.right > box.right,
+            );
+          return placesOf(".box.nested")
+            .filter((box) => !isFramed(box))
+            .concat(placesOf(".box:not(.nested)").filter(isFramed));
+        });
+        assert.deepEqual(misplaced, []);
+      }
+    }
   });
 
   test("across bands, no boxes overlap and every arrow points down", () => {
@@ -82,7 +169,7 @@ describe("the graph", () => {
     const sizes = Array.from({ length: 400 }, () => ({ width: 60 + below(90), height: 40 }));
     const arrows = sizes.flatMap((_, to) => (to < 4 ? [] : [{ from: to - 1 - below(3), to }]));
     arrows.push({ from: 0, to: 399 });
-    const { centres, routes, width } = layOut({ sizes, arrows });
+    const { centres, routes, width } = layOut({ sizes, arrows, frames: [] });
     for (const route of routes) assert.ok(route[0].y < route.at(-1).y);
     for (const [i, { x, y }] of centres.entries()) {
       assert.ok(x > sizes[i].width / 2 && x < width - sizes[i].width / 2);

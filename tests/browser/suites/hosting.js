@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { basename } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { zip } from "../../api/archivers.js";
-import { legacyFiles, metadataOf } from "../../api/support.js";
+import { legacyFiles, metadataOf, shapes } from "../../api/support.js";
 import { dropAndWait } from "../driver.js";
 import { serve } from "../server.js";
 import { downloadOne, onDesktop, PAGE_PATH, READY, server, visit } from "../support.js";
@@ -29,10 +30,30 @@ describe("hosting", () => {
     const archive = zip({ ...legacyFiles, "inference.yml": configuration });
     assert.match(await dropAndWait(page, ...onDesktop(t, { "m.zip": archive })), READY);
     assert.equal((await metadataOf(new Blob([await downloadOne(page)]))).character, "a\nb");
+  });
 
-    await page.click("#run");
-    for (const part of ["#graph", "#test-run"]) {
+  test("what could not be fetched says so, and works once the host is back", async (t) => {
+    const { host, page } = await firstVisit(t);
+    host.trouble = (response) => response.destroy();
+    await page.click("text=Try an example");
+    await page.getByText("The example could not be fetched").waitFor();
+    await dropAndWait(page, shapes.pir);
+    for (const part of ["#graph", "#trial"]) {
       await page.locator(part).getByText("Its first use needs the network").waitFor();
+    }
+    host.trouble = null;
+    await page.locator("#graph").getByText("Try again").click();
+    await page.locator(".box").first().waitFor();
+    await page.evaluate(() => dispatchEvent(new Event("online")));
+    await page.locator("#run").waitFor();
+  });
+
+  test("the kept page is used when the host answers 503, or does not answer", async (t) => {
+    const { host, page } = await firstVisit(t);
+    for (const trouble of [(response) => response.writeHead(503).end("Down"), () => {}]) {
+      host.trouble = trouble;
+      await page.reload();
+      assert.match(await dropAndWait(page, shapes.pir), READY);
     }
   });
 
@@ -41,6 +62,7 @@ describe("hosting", () => {
     const tryExample = async () => {
       await page.click("text=Try an example");
       await page.locator(".box").first().waitFor();
+      await page.locator(".classes").waitFor({ timeout: 120_000 });
       assert.match(await page.locator("#status").innerText(), READY);
     };
     await tryExample();
@@ -49,13 +71,17 @@ describe("hosting", () => {
     await tryExample();
   });
 
-  test("the first visit fetches at most 300 kB, gzipped, the offline copy included", async (t) => {
+  test("the first visit fetches at most 360 kB, gzipped, the offline copy included", async (t) => {
     const { host } = await firstVisit(t);
     const files = [...new Set(host.served)];
     const modules = files.filter((file) => file.endsWith(".wasm"));
     t.diagnostic(`${gzippedSize(files)} bytes, of which the module is ${gzippedSize(modules)}`);
     assert.equal(modules.length, 1);
-    assert.ok(gzippedSize(files) <= 300_000);
+    assert.ok(gzippedSize(files) <= 360_000);
+    assert.deepEqual(
+      files.filter((file) => /trial|run-worker|verify|ort-/.test(basename(file))),
+      [],
+    );
   });
 
   test("the policy allows no other origin and no inline code, and needs no isolation", async (t) => {

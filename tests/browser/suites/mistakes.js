@@ -40,7 +40,7 @@ describe("mistakes", () => {
     ];
     for (const [files, explanation] of mistakes) {
       assert.match(await dropAndWait(page, ...onDesktop(t, files)), explanation);
-      assert.equal(await page.locator("a[download]").count(), 0);
+      assert.equal(await page.locator(".download").count(), 0);
       await page.click("text=Start over");
     }
   });
@@ -55,20 +55,14 @@ describe("mistakes", () => {
     });
     for (const path of [pointer, model, wrong])
       assert.doesNotMatch(await dropAndWait(page, path), READY);
-    assert.match(await dropAndWait(page, right), READY);
-    assert.deepEqual(await page.locator("#files .name").allTextContents(), [
-      "a.pdmodel",
-      "a (1).pdiparams",
-    ]);
+    assert.match(await dropAndWait(page, right), /is ready.*Not used.*x\.pdmodel, a\.pdiparams/s);
   });
 
   test("every diagnostic code has a heading in both languages", () => {
-    const codesIn = (path, pattern) =>
-      Array.from(fs.readFileSync(join(root, path), "utf8").matchAll(pattern), ([, code]) => code);
-    const codes = new Set([
-      ...codesIn("src/base/codes.h", /X\(\w+,[\s\\]+"([\w-]+)"/g),
-      ...codesIn("wasm/errors.js", /\| "([\w-]+)"/g),
-    ]);
+    const table = fs.readFileSync(join(root, "src/base/codes.def"), "utf8");
+    const codes = new Set(
+      Array.from(table.matchAll(/^\w*CODE\((?:\w+, )?"([\w-]+)"/gm), ([, code]) => code),
+    );
     for (const { diagnostics } of [en, zh])
       assert.deepEqual(new Set(Object.keys(diagnostics)), codes);
   });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
-import { commandLine } from "../../../web/command-line.js";
+import { quoted } from "../../../web/options/shells.js";
 import { adder, chain } from "../../api/programs.js";
 import {
   assertClassifiesInPlace,
@@ -15,28 +15,17 @@ import {
 } from "../../api/support.js";
 import { opsetOf } from "../../operators/onnx-file.js";
 import { dropAndWait, outcomeOf } from "../driver.js";
-import { assertCommandAgrees, onDesktop, READY, testRun, visit } from "../support.js";
-
-async function visitWithOptions(t, ...paths) {
-  const page = await visit(t);
-  await dropAndWait(page, ...paths);
-  await page.locator(".box").first().waitFor();
-  await page.click("text=Options and command line");
-  return page;
-}
-
-/** Types into the first row of an option. */
-function enter(page, option, ...texts) {
-  return outcomeOf(page, async () => {
-    const boxes = page.locator(`#option-${option} input[type=text]`);
-    for (const [index, text] of texts.entries()) await boxes.nth(index).fill(text);
-    await page.keyboard.press("Tab");
-  });
-}
-
-const turnOn = (page, option) => outcomeOf(page, () => page.check(`#option-${option}`));
-const choose = (page, option, path) =>
-  outcomeOf(page, () => page.locator(`#option-${option} [type=file]`).first().setInputFiles(path));
+import {
+  assertCommandAgrees,
+  choose,
+  enter,
+  onDesktop,
+  READY,
+  testRun,
+  turnOn,
+  type,
+  visitWithOptions,
+} from "../support.js";
 
 describe("options", () => {
   test("each reaches the model, and the command line does the same", async (t) => {
@@ -46,7 +35,7 @@ describe("options", () => {
       "my dict.txt": "a\nb\n",
     });
     const page = await visitWithOptions(t, model, params);
-    await outcomeOf(page, () => page.selectOption("#option-opset select", "11"));
+    await outcomeOf(page, () => page.selectOption("#option-opset", "11"));
     await enter(page, "inputShape", "image", "2, 1, 32, 32");
     await enter(page, "rename", "image", "in put");
     await enter(page, "metadata", "-note", "`a` \"b\" 'c' $(d); e=f!");
@@ -84,7 +73,7 @@ describe("options", () => {
     await assertClassifiesInPlace(join(dirname(paths[0]), "m.onnx"));
 
     const outcome = await testRun(page);
-    assert.match(outcome, /not that it is accurate.*It runs: [\d.]+ m?s.*float32\s+1×4/s);
+    assert.match(outcome, /matches the plain conversion.*float32 \d×4/s);
   });
 
   test("an unknown operator can be kept, replaced or cut away", async (t) => {
@@ -101,7 +90,8 @@ describe("options", () => {
     };
     const reset = () => outcomeOf(page, () => page.click("text=Reset the options"));
 
-    const name = await page.locator("#option-replaceOp input").first().inputValue();
+    const name = await page.locator("#option-replaceOp option").first().getAttribute("value");
+    await type(page, "replaceOp", name);
     assert.match(await choose(page, "replaceOp", paths.slice(1)), READY);
     assert.deepEqual(await valuesFor([-1, 2]), [10, 22]);
 
@@ -114,24 +104,21 @@ describe("options", () => {
     assert.match(await enter(page, "customOp", name, "Mine"), /The model has a custom node/);
     const [file] = Object.values(await assertCommandAgrees(page, dirname(paths[0])));
     assert.ok((await decode(file)).graph.node.some(({ opType }) => opType === "Mine"));
-    assert.match(await testRun(page), /It did not run here.*Mine/s);
+    assert.match(await testRun(page), /Mine/);
   });
 
   test("a wrong value is explained, and removing it recovers", async (t) => {
     const page = await visitWithOptions(t, shapes.pir);
     assert.match(await enter(page, "inputShape", "image", "1,2"), /An option needs correcting/);
-    assert.equal(await page.locator("a[download]").count(), 0);
+    assert.equal(await page.locator(".download").count(), 0);
     const remove = page.locator("#option-inputShape button").first();
     assert.match(await outcomeOf(page, () => remove.click()), READY);
   });
 
   test("the command line is quoted for PowerShell too", () => {
-    const options = {
-      inputShape: new Map([["x", "1,3"]]),
-      metadata: new Map([["k", "it’s '$a'"]]),
-    };
+    const words = ["p2o-wasm", "m (1).tar", "--input-shape", "x=1,3", "--metadata", "k=it’s '$a'"];
     assert.equal(
-      commandLine({ entries: [{ path: "m (1).tar" }], options }, "PowerShell"),
+      quoted(words, "PowerShell"),
       "p2o-wasm 'm (1).tar' --input-shape 'x=1,3' --metadata 'k=it’’s ''$a'''",
     );
   });

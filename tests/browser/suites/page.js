@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import axe from "axe-core";
-import { Program } from "../../api/programs.js";
+import { adder, Program } from "../../api/programs.js";
 import { program, shapes } from "../../api/support.js";
 import { drop, dropAndWait, outcomeOf } from "../driver.js";
-import { holdWorkers, onDesktop, READY, visit } from "../support.js";
+import { holdWorkers, onDesktop, READY, startOver, visit } from "../support.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -41,6 +41,15 @@ describe("the page", () => {
       assert.match(text, fact);
   });
 
+  test("one of a thing is not plural, and one file has one size", async (t) => {
+    const page = await visit(t);
+    const { model, weights } = adder(2, [1]).source;
+    const [program, params] = onDesktop(t, { "m.json": model, "m.pdiparams": weights });
+    assert.doesNotMatch(await dropAndWait(page, program), /\d k?B/);
+    assert.match(await dropAndWait(page, params), / 1 node ·/);
+    assert.match(await page.locator("#model").innerText(), /in 1 tensor\n/);
+  });
+
   test("cancel ends the worker, and the files can be converted again", async (t) => {
     const page = await visit(t);
     await dropAndWait(page, shapes.legacy);
@@ -64,6 +73,7 @@ describe("the page", () => {
     const page = await visit(t);
     await dropAndWait(page, ...onDesktop(t, modelWithMarkup()));
     await page.locator(".box.blocked").click();
+    await page.locator(".inspector h3").waitFor();
     for (const part of ["#files", "#status", "#model", ".canvas", ".inspector", "#command-line"]) {
       assert.ok((await page.locator(part).textContent()).includes(MARKUP), part);
     }
@@ -124,7 +134,9 @@ describe("the page", () => {
       await page.locator(".box.blocked").click();
       await assertAccessible(page, "failed");
 
-      await dropAndWait(page, shapes.pir);
+      await startOver(page);
+      await page.click("#example");
+      await page.locator(".classes").waitFor({ timeout: 120_000 });
       await page.locator(".box.weighted").first().click();
       await page.click("#options > summary");
       await assertAccessible(page, "finished");

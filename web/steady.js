@@ -1,0 +1,38 @@
+// Keeps the page still under the pointer. Leaving a field starts a conversion between the press
+// and the release of a click, and its outcome changes the height of what stands above the form.
+
+/**
+ * @param {() => void} draw
+ * @returns {() => void} Draws now, or once the press in progress has become a click.
+ */
+export function steadily(draw) {
+  let isPressed = false;
+  let isDue = false;
+  /** @type {Element | null} */
+  let pointed = null;
+
+  const redraw = () => {
+    isDue = isPressed;
+    if (isPressed) return;
+    const anchor = pointed?.closest("#options") ? pointed : null;
+    const top = anchor?.getBoundingClientRect().top ?? 0;
+    draw();
+    if (anchor?.checkVisibility()) scrollBy(0, anchor.getBoundingClientRect().top - top);
+  };
+  const release = () => {
+    // The click comes after the release, in the same turn of the event loop.
+    setTimeout(() => {
+      isPressed = false;
+      if (isDue) redraw();
+    });
+  };
+  addEventListener("pointerover", ({ target }) => {
+    pointed = target instanceof Element ? target : null;
+  });
+  // The list of a <select> takes the release for itself.
+  addEventListener("mousedown", ({ button, target }) => {
+    isPressed = button === 0 && !(target instanceof HTMLSelectElement);
+  });
+  for (const type of ["mouseup", "dragend", "contextmenu", "blur"]) addEventListener(type, release);
+  return redraw;
+}
