@@ -1,5 +1,8 @@
 // The page's two languages.
 
+import { explainWith } from "../wasm/messages/explain.js";
+import catalogueAddress from "../wasm/messages/zh.js?address";
+import { loadModule } from "./load.js";
 import * as en from "./messages/en.js";
 import * as zh from "./messages/zh.js";
 import { recall, remember } from "./preferences.js";
@@ -37,17 +40,31 @@ export function wordsFor(key) {
   return Object.hasOwn(en.text, key) ? t(/** @type {Key} */ (key)) : undefined;
 }
 
+/** @param {string} code A diagnostic's. */
+export function headingOf(code) {
+  /** @type {Record<string, string>} */
+  const headings = (isChinese ? zh : en).diagnostics;
+  return headings[code] ?? code;
+}
+
+const inEnglish = explainWith(new Map());
+/** @type {typeof inEnglish | undefined} */
+let inChinese;
+
 /**
- * A diagnostic's heading. The library speaks English, so Chinese has its own advice.
- * @param {string} code
- * @returns {{ heading: string, advice?: string }}
+ * A diagnostic's sentences. Until the library's Chinese has come, they are in English.
+ * @type {typeof inEnglish}
  */
-export function explain(code) {
-  if (!Object.hasOwn(en.diagnostics, code)) return { heading: code };
-  const known = /** @type {keyof typeof en.diagnostics} */ (code);
-  if (!isChinese) return { heading: en.diagnostics[known] };
-  const [heading, advice] = zh.diagnostics[known];
-  return { heading, advice };
+export function explain(diagnostic, nameOption) {
+  return ((isChinese && inChinese) || inEnglish)(diagnostic, nameOption);
+}
+
+/** Fetches the library's Chinese if it is wanted, and tells whether it has come just now. */
+export async function loadExplanations() {
+  if (!isChinese || inChinese) return false;
+  const catalogue = await loadModule(catalogueAddress).catch(() => null);
+  inChinese = catalogue ? explainWith(catalogue.CATALOGUE) : inChinese;
+  return Boolean(catalogue);
 }
 
 export function otherLanguage() {

@@ -8,7 +8,7 @@ import { defineConfig } from "vite";
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 /** Kept once they are used. The library's other parts all run in its worker. */
-const ON_DEMAND = /^assets\/(graph|trial|pipeline|verify|npz|shapes)-/;
+const ON_DEMAND = /^assets\/(graph|trial|pipeline|verify|npz|shapes|zh)-/;
 
 /**
  * What a conversion needs: the files that the page names, those that they name, and so on.

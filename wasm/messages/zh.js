@@ -3,7 +3,10 @@
 import graph from "./zh/graph.js";
 import host from "./zh/host.js";
 import lowering from "./zh/lowering.js";
+import picture from "./zh/picture.js";
 import reading from "./zh/reading.js";
 import system from "./zh/system.js";
 
-export const CATALOGUE = new Map([reading, lowering, graph, host, system].flatMap(Object.entries));
+export const CATALOGUE = new Map(
+  [reading, lowering, graph, picture, host, system].flatMap(Object.entries),
+);

@@ -144,6 +144,8 @@ export const text = {
   "option.paddleVersion": "Paddle release",
   "option.paddleVersion.hint":
     "Whose numbers to give, where releases differ. By default, the one that saved the model.",
+  "option.verifyShape": "The shape",
+  "option.sample": "sample",
   "field.value": "Value",
   "field.name": "Name",
   "field.unset": "None",

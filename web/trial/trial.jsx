@@ -3,6 +3,7 @@
 import { requestOf } from "../converter.js";
 import { Check } from "./check.jsx";
 import { PictureTrial } from "./picture.jsx";
+import styles from "./trial.css?url";
 import { say } from "./words.js";
 
 /** @param {{ converter: import("../converter.js").Converter }} props */
@@ -19,6 +20,7 @@ export default function Trial({ converter }) {
   const takesPictures = result.report.inputs.some(({ shape }) => shape.length === 4);
   return (
     <>
+      <link rel="stylesheet" href={styles} />
       {(takesPictures || picture) && <PictureTrial key={model} {...props} />}
       <Check key={model.part} {...props} />
     </>

@@ -1,6 +1,6 @@
 // Errors, warnings and notices, under headings in plain words.
 
-import { explain, t } from "../language.js";
+import { headingOf, t } from "../language.js";
 import { rowsOf } from "../options/draft.js";
 import { Button } from "./controls.jsx";
 import { Sentence, wordingOf } from "./field.jsx";
@@ -28,7 +28,7 @@ export function Diagnostics({ converter, except }) {
     return (
       <li key={key} data-tone={severity} data-code={code}>
         <h3>
-          <span class="tag">{t(`diagnostic.${severity}`)}</span> {explain(code).heading}
+          <span class="tag">{t(`diagnostic.${severity}`)}</span> {headingOf(code)}
         </h3>
         {group.map((diagnostic) => (
           <Cause key={diagnostic} diagnostic={diagnostic} converter={converter} />

@@ -1,8 +1,7 @@
 // How the page names an option, in the form and in the words of a diagnostic.
 
-import { fillIn } from "../../wasm/errors.js";
 import { flagOf } from "../../wasm/options/schema.js";
-import { t, wordsFor } from "../language.js";
+import { explain, t, wordsFor } from "../language.js";
 import { FIELDS } from "../options/draft.js";
 import { Button } from "./controls.jsx";
 
@@ -31,23 +30,19 @@ export function goToField(name) {
   Object(field?.querySelector("input, select, button")).focus({ preventScroll: true });
 }
 
+/** No name in a model or a path holds a NUL, so it can set off the options in a sentence. */
+const MARK = "\0";
+
 /**
- * Its words, with options as flags, for `Sentence` to turn into labels.
+ * Its words, for `Sentence` to show.
  * @param {Diagnostic} diagnostic
- * @returns {Pick<Diagnostic, "message" | "place" | "advice">}
  */
 export function wordingOf(diagnostic) {
-  const { facts, place, option } = diagnostic;
-  const flag = option && flagOf(option);
-  return {
-    message: fillIn(facts.message, flag),
-    place,
-    advice: facts.advice && fillIn(facts.advice, flag),
-  };
+  return explain(diagnostic, (option) => MARK + option + MARK);
 }
 
 /**
- * A diagnostic's sentence, with the form's label in the place of each flag.
+ * A diagnostic's sentence, with the form's label for each option.
  * @param {{ text: string }} props
  */
 export function Sentence({ text }) {
@@ -56,13 +51,12 @@ export function Sentence({ text }) {
     /^(the|an?|there|this|it|its|no) /,
     (word) => word[0].toUpperCase() + word.slice(1),
   );
-  return capitalized.split(/(--inspect --json|(?<![\w"-])--[a-z][\w-]*)/).map((part, index) => {
-    if (index % 2 === 0) return part;
-    if (part.startsWith("--inspect")) return t("diagnostic.graph");
-    const field = FIELDS.find(({ flag }) => flag === part);
-    if (!field) return <code key={part}>{part}</code>;
+  return capitalized.split(MARK).map((part, index) => {
+    if (index % 2 === 0) return part.replace(/--inspect( --json)?/, t("diagnostic.graph"));
+    const field = FIELDS.find(({ name }) => name === part);
+    if (!field) return wordsFor(`option.${part}`) ?? <code key={part}>{flagOf(part)}</code>;
     return (
-      <Button key={part} class="link" onClick={() => goToField(field.name)}>
+      <Button key={part} class="link" onClick={() => goToField(part)}>
         {labelOf(field)}
       </Button>
     );

@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { t } from "../language.js";
+import { loadModule } from "../load.js";
 import { Button } from "./controls.jsx";
 
 /**
@@ -11,7 +12,6 @@ import { Button } from "./controls.jsx";
 
 /** @type {Map<string, ComponentType<{ converter: Converter }>>} */
 const views = new Map();
-let failures = 0;
 
 /** @param {{ address: string, converter: Converter }} props */
 export function OnDemand({ address, converter }) {
@@ -19,11 +19,9 @@ export function OnDemand({ address, converter }) {
   const load = async () => {
     if (views.has(address)) return;
     try {
-      // A browser remembers that a module failed, so each new try has an address of its own.
-      views.set(address, (await import(/* @vite-ignore */ `${address}#${failures}`)).default);
+      views.set(address, (await loadModule(address)).default);
       setOutcome("loaded");
     } catch {
-      failures++;
       setOutcome("failed");
     }
   };

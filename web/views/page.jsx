@@ -1,7 +1,8 @@
 // The whole page.
 
+import { useEffect } from "preact/hooks";
 import graphAddress from "../graph/graph.jsx?address";
-import { t } from "../language.js";
+import { language, loadExplanations, t } from "../language.js";
 import trialAddress from "../trial/trial.jsx?address";
 import { Intake } from "./intake.jsx";
 import { Masthead } from "./masthead.jsx";
@@ -17,6 +18,9 @@ export function Page({ converter, redraw }) {
   const { state } = converter;
   const report = state.result?.report ?? state.inspection ?? state.report;
   const isKnown = report && report.inputs.length + report.operators.length > 0;
+  useEffect(() => {
+    if (state.parts.length > 0) loadExplanations().then((isNew) => isNew && redraw());
+  }, [state.phase, language()]);
   return (
     <>
       <Masthead redraw={redraw} />

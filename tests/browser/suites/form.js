@@ -78,6 +78,17 @@ describe("the form", () => {
     await page.locator("#field-customOp :focus").waitFor();
   });
 
+  test("what is inexact can be allowed from its error", async (t) => {
+    const page = await visitWithOptions(t, shapes.pir);
+    assert.doesNotMatch(
+      await choose(page, "dictionary", onDesktop(t, { "d.txt": "a\nb\nc\nd\ne" })[0]),
+      READY,
+    );
+    const status = await outcomeOf(page, () => page.click("text=Allow this and convert"));
+    assert.match(status, /Converted, with warnings/);
+    assert.match(await page.locator("#command-line").innerText(), /--allow dictionary-size/);
+  });
+
   test("the first click after typing counts, and nothing moves under the pointer", async (t) => {
     const page = await visitWithOptions(t, shapes.pir);
     await type(page, "metadata", "k", "v");

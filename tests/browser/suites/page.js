@@ -88,6 +88,10 @@ describe("the page", () => {
       );
     assert.match(await dropAndWait(page, ...onDesktop(t, modelWithMarkup())), /有算子暂不支持/);
     assert.ok(await isDark());
+    await page.getByText(/不支持算子.*第 \d+ 号算子/).waitFor();
+    const words = await page.locator(".diagnostics").innerText();
+    assert.doesNotMatch(words.replaceAll(MARKUP, ""), /[a-z]+ [a-z]+|--/);
+    assert.equal(await page.locator(".diagnostics p").count(), 2, "a cause, and one advice");
 
     await page.getByRole("button", { name: "English" }).click();
     await page.getByRole("button", { name: "Dark theme" }).click();
