@@ -85,6 +85,15 @@ describe("preprocessing", () => {
     await assertRefused(convert(model(), { ...AUTO, rename: "x.fed=image" }), "invalid-option");
   });
 
+  test("with a picture of one size, the network is converted for the size that follows", async () => {
+    const p = new Program();
+    const shape = [-1, 3, -1, -1];
+    const { model } = p.output("y", p.op("1.relu", [p.input("x", shape)], shape));
+    const { report } = await convert(model, { preprocess: "ocr-det", inputShape: "1,720,1280,3" });
+    assert.deepEqual(report.outputs[0].shape, [1, 3, 544, 960]);
+    assert.ok(report.nodes.every(({ type }) => type !== "Shape"));
+  });
+
   test("a grey model gets the picture's brightness", async () => {
     const config = "PreProcess: {transform_ops: [DecodeImage: {img_mode: GRAY}]}";
     const { onnx } = await convert(model(config, { x: [-1, 1, -1, -1] }, "inference.yml"), AUTO);
@@ -123,6 +132,7 @@ describe("preprocessing", () => {
       [named({ "m.json": echo() }), /no inference\.yml.*ocr-det/s, []],
       [model("a: b"), /does not say how/, []],
       [model(Buffer.alloc(9, 0xb6)), /not UTF-8/, ["bad-config"]],
+      [model(`${CONFIG}a:\n${"- b\n".repeat(1 << 18)}`), /larger than 1 MiB/, ["bad-config"]],
       [model("a: [b"), /not valid YAML/, ["bad-config"]],
     ]) {
       await assertRefused(convert(source, AUTO), "bad-config", cause);

@@ -21,7 +21,7 @@ export function pictureInput(inputs) {
  * The channels, height and width that the steps give. -1 follows the picture.
  * @param {Step[]} steps
  */
-function sizesAfter(steps) {
+export function sizesAfter(steps) {
   let [channels, height, width] = [3, -1, -1];
   for (const step of steps) {
     if (step.step === "channels") channels = step.order === "grey" ? 1 : channels;
@@ -45,12 +45,11 @@ function sizesAfter(steps) {
  * sizes that they give, and the options' names and shapes are those of the new input.
  * @param {Settings} settings
  * @param {Tensor[]} inputs As Paddle declares them.
- * @param {{ steps: Step[], sideInputs?: SideInputs, isNamed: boolean }} recipe
+ * @param {{ steps: Step[], sideInputs?: SideInputs, isNamed: boolean, sizes: number[] }} recipe
  */
-export function fitToModel(settings, inputs, { steps, sideInputs = {}, isNamed }) {
+export function fitToModel(settings, inputs, { steps, sideInputs = {}, isNamed, sizes }) {
   const picture = pictureInput(inputs);
   if (!picture) throw refusal(say`the model has no input for a picture`);
-  const sizes = sizesAfter(steps);
   const declared = picture.shape.slice(1).map((size) => Number(size) || -1);
   // PaddleOCR's exports declare sizes that its own code does not keep to.
   const checked = isNamed ? declared.slice(0, 1) : declared;

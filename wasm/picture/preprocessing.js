@@ -1,8 +1,9 @@
 // Reads a model's config for its labels and its preprocessing, and has that built in if asked.
 
 import { ConversionError, failure, notice, say } from "../errors.js";
+import { parseYaml } from "../sources/text.js";
 import { readDetection } from "./detection.js";
-import { fitToModel, pictureInput } from "./fit.js";
+import { fitToModel, pictureInput, sizesAfter } from "./fit.js";
 import { OCR_RECIPES } from "./ocr.js";
 import { readPaddleX } from "./paddlex.js";
 import { readPaddleXModel } from "./paddlex-model.js";
@@ -22,7 +23,6 @@ import { readSegmentation } from "./segmentation.js";
  */
 
 const READERS = [readPaddleX, readDetection, readSegmentation, readPaddleXModel];
-const MAX_FILE_SIZE = 16 << 20;
 
 /**
  * @param {Session} session
@@ -35,7 +35,7 @@ export async function planPreprocessing(session, plan, configs) {
   if (typeof preprocess === "string" && Object.hasOwn(OCR_RECIPES, preprocess)) {
     const inputs = declaredInputs(session, plan);
     const reading = OCR_RECIPES[preprocess](pictureInput(inputs));
-    return builtIn(reading, null, inputs);
+    return builtIn(session, plan, reading, null, inputs);
   }
 
   for (const file of configs) {
@@ -45,11 +45,13 @@ export async function planPreprocessing(session, plan, configs) {
     } catch (error) {
       // Nobody asked for this config, so the model converts without it.
       if (preprocess || config || !(error instanceof ConversionError)) throw error;
+      if (session.diagnostics.some(({ code }) => code === "dictionary-left-out")) continue;
       const { message } = error.diagnostics[0].facts;
       session.diagnostics.push(notice("bad-config", message, say`Its labels were left out.`));
     }
     if (!reading) continue;
-    if (preprocess) return builtIn(reading, file.path, declaredInputs(session, plan));
+    if (preprocess)
+      return builtIn(session, plan, reading, file.path, declaredInputs(session, plan));
     const recipe = recipeOf(reading, knownSteps(reading), false);
     return { recipe, file: file.path, apply: (settings) => withMetadata(settings, recipe) };
   }
@@ -62,18 +64,27 @@ export async function planPreprocessing(session, plan, configs) {
 }
 
 /**
+ * @param {Session} session
+ * @param {Plan} plan
  * @param {Reading} reading
  * @param {string | null} file
  * @param {import("../types.js").Tensor[]} inputs
  * @returns {Preprocessing}
  */
-function builtIn(reading, file, inputs) {
+function builtIn(session, plan, reading, file, inputs) {
   const steps = reading.steps();
   const recipe = recipeOf(reading, steps, true);
-  const how = { steps, sideInputs: reading.sideInputs, isNamed: !file };
+  const how = { steps, sideInputs: reading.sideInputs, isNamed: !file, sizes: sizesAfter(steps) };
   const apply = (/** @type {Settings} */ settings) =>
     withMetadata(Object.assign({ ...settings }, fitToModel(settings, inputs, how)), recipe);
-  return { recipe, file, apply };
+  const preprocessing = { recipe, file, apply };
+  // For a picture of a fixed size, the core's own arithmetic tells the size that the network gets.
+  if (session.settings.inputShape.length > 0 && how.sizes.includes(-1)) {
+    const cut = { outputs: [pictureInput(inputs)?.name ?? ""], noNms: false, rename: [] };
+    const [{ shape }] = inspectWith(session, { ...plan, preprocessing }, cut).outputs;
+    how.sizes = shape.slice(1).map((size) => (typeof size === "number" ? size : -1));
+  }
+  return preprocessing;
 }
 
 /**
@@ -119,36 +130,25 @@ function withMetadata(settings, { task, labels, steps, isBuiltIn }) {
  * @param {Plan} plan
  */
 function declaredInputs(session, plan) {
-  const plain = session.variant({ inputShape: [], rename: [], preprocess: null, noOptimize: true });
-  plain.start("inspect", plan, session.dataFileName(plan));
-  return plain.report(plan).inputs;
+  return inspectWith(session, plan, { inputShape: [], rename: [], preprocess: null }).inputs;
+}
+
+/**
+ * @param {Session} session
+ * @param {Plan} plan
+ * @param {Partial<Settings>} changes
+ */
+function inspectWith(session, plan, changes) {
+  const variant = session.variant({ ...changes, noOptimize: true });
+  variant.start("inspect", plan, session.dataFileName(plan));
+  return variant.report(plan);
 }
 
 /** @param {InputFile} file */
 async function read(file) {
-  const unusable = (/** @type {import("../errors.js").Phrase} */ message) =>
-    failure("bad-config", message);
-  if (file.size > MAX_FILE_SIZE) throw unusable(say`${file.path} is too large for a config`);
-  const bytes = file.bytes();
-  const encoding = { 65534: "utf-16le", 65279: "utf-16be" }[(bytes[0] << 8) | bytes[1]];
-  let text;
-  try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw unusable(say`${file.path} is not UTF-8 text`);
-  }
-  const { parse } = await import("../../dist/yaml.js");
-  let config;
-  try {
-    // Under the failsafe schema, labels such as no and 180 stay text.
-    config = parse(text.replace(/\r\n?/g, "\n"), {
-      schema: "failsafe",
-      logLevel: "error",
-      uniqueKeys: false,
-    });
-  } catch (error) {
-    throw unusable(say`${file.path} is not valid YAML (${Object(error).message.split(/:?\n/)[0]})`);
-  }
+  const config = await parseYaml(file, (name, cause) =>
+    failure("bad-config", say`cannot use the config ${name}: ${cause}`),
+  );
   return config instanceof Object
     ? READERS.map((reader) => reader(config)).find(Boolean)
     : undefined;

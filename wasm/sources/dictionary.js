@@ -1,15 +1,11 @@
 // The OCR dictionary, which runtimes read from the metadata key `character`, an entry per line.
 
 import { ConversionError, diagnostic, failure, say } from "../errors.js";
+import { decode, parseYaml } from "./text.js";
 
 /** @import { InputFile } from "./files.js" */
 /** @import { Session } from "../session.js" */
 /** @import { Diagnostic, Tensor } from "../types.js" */
-
-const MAX_FILE_SIZE = 16 << 20;
-
-/** The parser spends 3 kB on each item of a list. The longest real one, for Chinese, takes 150 kB. */
-const MAX_YAML_SIZE = 1 << 20;
 
 /** Where Python's splitlines(), with which RapidOCR reads the dictionary, ends a line; and NUL. */
 const LINE_ENDS = [..."\0\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029"];
@@ -132,23 +128,7 @@ async function readGiven(session, files) {
 async function readConfiguration(file, text) {
   // A formula recogniser keeps its tokenizer, which is large and no list, under the same key.
   if (!/\bcharacter_dict["']?\s*:\s*(#.*\s+)?[-[&*!#]/.test(text)) return null;
-  if (text.length > MAX_YAML_SIZE) {
-    throw unusable(file.path, say`it is larger than ${MAX_YAML_SIZE >> 20} MiB`);
-  }
-  const { parse } = await import("../../dist/yaml.js");
-  let section;
-  try {
-    // Under the failsafe schema 0, no and ~ are text, as a dictionary means them.
-    const settings = /** @type {const} */ ({
-      schema: "failsafe",
-      logLevel: "error",
-      uniqueKeys: false,
-    });
-    section = parse(text.replace(/\r\n?/g, "\n"), settings)?.PostProcess;
-  } catch (error) {
-    const cause = String(/** @type {Error} */ (error).message).split(/:?\n/)[0];
-    throw unusable(file.path, say`it is not valid YAML (${cause})`);
-  }
+  const section = (await parseYaml(file, unusable))?.PostProcess;
   const entries = section?.character_dict;
   if (!Array.isArray(entries)) return null;
   const odd = entries.findIndex((entry) => typeof entry !== "string");
@@ -165,25 +145,10 @@ function textOf(session, file) {
   const kind = session.core.sniff(file);
   if (kind === "empty") throw unusable(file.path, say`it is empty`);
   if (kind === "git-lfs-pointer") throw unusable(file.path, say`it is a Git LFS pointer`);
-  const text = decode(file);
+  const text = decode(file, unusable);
   // The core takes any tag for a web page, but a table model's dictionary is a list of tags.
   if (/^\s*<!doctype html/i.test(text)) throw unusable(file.path, say`it is a web page`);
   return text;
-}
-
-/** @param {InputFile} file */
-function decode(file) {
-  if (file.size > MAX_FILE_SIZE) {
-    throw unusable(file.path, say`it is larger than ${MAX_FILE_SIZE >> 20} MiB`);
-  }
-  const bytes = file.bytes();
-  const mark = (bytes[0] << 8) | bytes[1];
-  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw unusable(file.path, say`it is not UTF-8 text; save it as UTF-8`);
-  }
 }
 
 /**

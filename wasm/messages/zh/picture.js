@@ -22,7 +22,5 @@ export default {
     "模型旁边没有 inference.yml、infer_cfg.yml、model.yml 或 deploy.yaml",
   "Give {option} the model's config, or for PaddleOCR one of ocr-det, ocr-rec and ocr-cls.":
     "请为 {option} 指定模型的配置文件；PaddleOCR 模型可用 ocr-det、ocr-rec 或 ocr-cls。",
-  "{0} is too large for a config": "{0} 太大，不像是配置文件",
-  "{0} is not UTF-8 text": "{0} 不是 UTF-8 文本",
-  "{0} is not valid YAML ({1})": "{0} 不是有效的 YAML（{1}）",
+  "cannot use the config {0}: {1}": "无法使用配置文件 {0}：{1}",
 };
