@@ -99,9 +99,10 @@ function LastRun({ inputs, outputs, milliseconds }) {
     <>
       <p class="muted">{say("check.run", { inputs: given, time: formatTime(milliseconds) })}</p>
       {outputs.map((value) => {
-        const { name, error, bound } = value;
-        const note =
-          error !== null && say("check.error", { error: brief(error), bound: brief(bound) });
+        const { name, verdict, error, bound } = value;
+        const note = /empty|unstable/.test(verdict)
+          ? say("check.open")
+          : error !== null && say("check.error", { error: brief(error), bound: brief(bound) });
         return <Values key={name} value={value} note={note} />;
       })}
     </>

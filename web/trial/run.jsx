@@ -43,9 +43,14 @@ export function Trouble({ run: { reply, isRunning } }) {
         <p data-tone="error">{say("failed")}</p>
       )}
       {reply?.error && <samp lang="en">{reply.error}</samp>}
-      {errors.map(wordingOf).map(({ message }) => (
+      {errors.map(wordingOf).map(({ message, advice }) => (
         <p key={message}>
           <Sentence text={message} />
+          {advice && (
+            <span class="hint advice">
+              <Sentence text={advice} />
+            </span>
+          )}
         </p>
       ))}
     </>

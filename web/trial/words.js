@@ -31,6 +31,7 @@ const english = {
   "check.unproven": "Nothing was proved.",
   "check.run": "{inputs}, in {time}",
   "check.range": "from {min} to {max}",
+  "check.open": "not proved: empty, or hanging on near ties",
   "check.nan": "{count} NaN",
   "check.error": "error {error}, bound {bound}",
 
@@ -71,6 +72,7 @@ const chinese = {
   "check.unproven": "未能得出结论。",
   "check.run": "{inputs}，用时 {time}",
   "check.range": "范围 {min} 至 {max}",
+  "check.open": "未能证实：输出为空，或取决于几乎相等的数值",
   "check.nan": "{count} 个 NaN",
   "check.error": "误差 {error}，上限 {bound}",
 
