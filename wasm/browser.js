@@ -6,36 +6,14 @@ import { configOption, parseOptions } from "./options/parse.js";
 import { parseSource } from "./sources/items.js";
 import { outcomeOf } from "./verify/outcome.js";
 
-export { explainer } from "./messages/explain.js";
-export { toFlags } from "./options/parse.js";
-export { OPTIONS } from "./options/schema.js";
-export { ConversionError };
+export * from "./shared.js";
 
 /** @import { Reply, Request, Results } from "./platform/browser-session.js" */
 /** @import { Controls } from "./options/parse.js" */
 
 /**
- * @typedef {import("./types.js").Source} Source
- * @typedef {import("./types.js").Options} Options
- * @typedef {import("./options/schema.js").Option} Option
- * @typedef {import("./types.js").Progress} Progress
- * @typedef {import("./types.js").Conversion} Conversion
- * @typedef {import("./types.js").Outcome<Conversion>} Outcome
- * @typedef {import("./types.js").Report} Report
- * @typedef {import("./types.js").Inspection} Inspection
- * @typedef {import("./types.js").Diagnostic} Diagnostic
- * @typedef {import("./types.js").Tensor} Tensor
- * @typedef {import("./types.js").Graph} Graph
- * @typedef {import("./types.js").GraphNode} GraphNode
- * @typedef {import("./types.js").GraphEdge} GraphEdge
- * @typedef {import("./types.js").GraphRegion} GraphRegion
- * @typedef {import("./types.js").GraphValue} GraphValue
- * @typedef {import("./picture/types.js").Recipe} Recipe
- * @typedef {import("./picture/types.js").Step} Step
- * @typedef {import("./types.js").ModelEntry} ModelEntry
- * @typedef {import("./types.js").OperatorList} OperatorList
- * @typedef {import("./verify/types.js").Verification} Verification
- * @typedef {import("./verify/types.js").CheckedValue} CheckedValue
+ * @import { Conversion, Inspection, ModelEntry, OperatorList,
+ *   Options, Outcome, Progress, Source, Verification } from "./types.js"
  */
 
 /**
@@ -63,7 +41,7 @@ export function verify(source, options) {
  * Converts every model in the given folders and archives, and goes on after a failure.
  * @param {Source} source
  * @param {Options} [options]
- * @returns {Promise<Outcome[]>}
+ * @returns {Promise<Outcome<Conversion>[]>}
  */
 export async function convertAll(source, options) {
   return (await perform("convertAll", source, options)).map(({ model, conversion, error }) =>

@@ -9,32 +9,11 @@ import { convertEach } from "./several.js";
 import { parseSource } from "./sources/items.js";
 import { outcomeOf } from "./verify/outcome.js";
 
-export { ConversionError } from "./errors.js";
-export { explainer } from "./messages/explain.js";
-export { toFlags } from "./options/parse.js";
-export { OPTIONS } from "./options/schema.js";
+export * from "./shared.js";
 
 /**
- * @typedef {import("./types.js").Source} Source
- * @typedef {import("./types.js").Options} Options
- * @typedef {import("./options/schema.js").Option} Option
- * @typedef {import("./types.js").Progress} Progress
- * @typedef {import("./types.js").Conversion} Conversion
- * @typedef {import("./types.js").Outcome<Conversion>} Outcome
- * @typedef {import("./types.js").Report} Report
- * @typedef {import("./types.js").Inspection} Inspection
- * @typedef {import("./types.js").Diagnostic} Diagnostic
- * @typedef {import("./types.js").Tensor} Tensor
- * @typedef {import("./types.js").Graph} Graph
- * @typedef {import("./types.js").GraphNode} GraphNode
- * @typedef {import("./types.js").GraphEdge} GraphEdge
- * @typedef {import("./types.js").GraphRegion} GraphRegion
- * @typedef {import("./types.js").GraphValue} GraphValue
- * @typedef {import("./types.js").ModelEntry} ModelEntry
- * @typedef {import("./types.js").OperatorList} OperatorList
- * @typedef {import("./verify/types.js").Verification} Verification
- * @typedef {import("./verify/types.js").CheckedValue} CheckedValue
- * @typedef {import("./types.js").FileConversion} FileConversion
+ * @import { Conversion, FileConversion, Inspection, ModelEntry, OperatorList,
+ *   Options, Outcome, Source, Verification } from "./types.js"
  */
 
 /**
@@ -51,7 +30,7 @@ export function convert(source, options) {
  * Converts every model in the given folders and archives, and goes on after a failure.
  * @param {Source} source
  * @param {Options} [options]
- * @returns {Promise<Outcome[]>}
+ * @returns {Promise<Outcome<Conversion>[]>}
  */
 export function convertAll(source, options) {
   return withSession(options, (session) =>

@@ -140,7 +140,7 @@
 
 /**
  * What became of one of several models. `model` is its program, or the file that failed.
- * @template T
+ * @template [T=Conversion]
  * @typedef {{ model: string } & ({ conversion: T, error: null }
  *   | { conversion: null, error: import("./errors.js").ConversionError })} Outcome
  */
@@ -154,5 +154,13 @@
  */
 
 /** @typedef {{ legacy: string[], pir: string[] }} OperatorList */
+
+/**
+ * @typedef {import("./options/schema.js").Option} Option
+ * @typedef {import("./picture/types.js").Recipe} Recipe
+ * @typedef {import("./picture/types.js").Step} Step
+ * @typedef {import("./verify/types.js").Verification} Verification
+ * @typedef {import("./verify/types.js").CheckedValue} CheckedValue
+ */
 
 export {};
