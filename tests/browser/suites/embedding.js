@@ -12,7 +12,7 @@ import { folderWith, legacyFiles, root, shapes } from "../../api/support.js";
 import { loadCase } from "../../operators/recordings.js";
 import { launch, OTHER_ENGINES } from "../engines.js";
 import { serve } from "../server.js";
-import { onDesktop, server, visit, writtenByCommand } from "../support.js";
+import { onDesktop, PAGE_PATH, server, visit, writtenByCommand } from "../support.js";
 
 const pageWith = (script, head = "") =>
   `<!doctype html><link rel="icon" href="model.zip">${head}<script type="module" src="${script}"></script>`;
@@ -204,6 +204,34 @@ describe("embedding", { timeout: 600_000 }, () => {
     const good = ["aligned", "members", "padded"].map((stem) => `${stem}.onnx ${length}`);
     const site = { url: publish(folder), value: Object.keys(archives) };
     await assertEverywhere(t, site, task, [...good, "ConversionError bad-archive"]);
+  });
+
+  test("the converter's own page saves the command's bytes", async (t) => {
+    const task = async (window, bytes) => {
+      const { document } = window;
+      const until = async (find) => {
+        while (!find()) await new Promise((resume) => setTimeout(resume, 50));
+        return find();
+      };
+      const picker = await until(() => document.querySelector("input[type=file][multiple]"));
+      const transfer = new window.DataTransfer();
+      transfer.items.add(new window.File([Uint8Array.from(bytes)], "model.zip"));
+      picker.files = transfer.files;
+      picker.dispatchEvent(new window.Event("change", { bubbles: true }));
+      await until(() => /done|failed/.test(document.body.dataset.phase));
+      const saved = new Promise((resolve) => {
+        window.HTMLAnchorElement.prototype.click = () => {};
+        window.URL.createObjectURL = (blob) => resolve(blob) ?? "#";
+      });
+      document.querySelector("#status .download").click();
+      return [...new Uint8Array(await (await saved).arrayBuffer())];
+    };
+    await assertEverywhere(
+      t,
+      { url: server.origin + PAGE_PATH, value: [...archive] },
+      task,
+      commandBytes(t),
+    );
   });
 
   test("through Vite's development server", async (t) => {
