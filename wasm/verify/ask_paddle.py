@@ -56,12 +56,16 @@ class Legacy:
     @staticmethod
     def _parse() -> Any:
         program = framework_pb2.ProgramDesc.FromString((FOLDER / MODEL["program"]).read_bytes())
-        ops = [op for block in program.blocks for op in block.ops if op.type.startswith("reduce_")]
-        # Before Paddle 0.13 this was one number. Today's kernels want a list.
-        for axis in (item for op in ops for item in op.attrs if item.name == "dim"):
-            if axis.type == framework_pb2.INT:
-                axis.type = framework_pb2.INTS
-                axis.ints.append(axis.i)
+        for op in (op for block in program.blocks for op in block.ops):
+            for item in op.attrs:
+                # Before Paddle 0.13 this was one number. Today's kernels want a list.
+                is_axis = op.type.startswith("reduce_") and item.name == "dim"
+                if is_axis and item.type == framework_pb2.INT:
+                    item.type = framework_pb2.INTS
+                    item.ints.append(item.i)
+                # Of the orders that an unstable sort may give to equal keys, ask for ONNX's.
+                if op.type == "argsort" and item.name == "stable":
+                    item.b = True
         return paddle.static.Program.parse_from_string(program.SerializeToString())
 
     def _is_tensor(self, name: str) -> bool:
@@ -131,6 +135,8 @@ class Pir:
             self.fetches = [named.get(name) for name in names]
         for op in fetches:
             block.remove_op(op)
+        for op in (op for op in _walk(block) if _kind(op) == "argsort"):
+            op.set_bool_attr("stable", True)  # noqa: FBT003
 
     def _named_values(self) -> dict[str, Any]:
         """PIR values have no names. The converter numbers them by their operator's type."""

@@ -214,10 +214,11 @@ export function seededFeed(inputs, program, style, seed) {
  * The feed with relative noise on its large float tensors, which leaves sizes and scales be.
  * @param {Feed} feed
  * @param {number} amount Its opposite gives the opposite noise, so one of the two breaks a near tie.
+ * @param {string} seed
  * @returns {Feed}
  */
-export function jittered(feed, amount) {
-  const random = generator("jitter");
+export function jittered(feed, amount, seed) {
+  const random = generator(`jitter/${seed}`);
   const shake = (/** @type {number} */ value) => value * (1 + amount * 3.5 * (random() - 0.5));
   return new Map(
     [...feed].map(([name, tensor]) => {

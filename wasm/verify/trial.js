@@ -16,6 +16,9 @@ import { jittered } from "./inputs.js";
 
 /** Runtimes compute a sigmoid near 0 only to about 1e-7, so smaller outputs get this scale. */
 const LEAST_SCALE = 1e-3;
+const FEW_ELEMENTS = 100;
+/** A quantised model can always be off by a level, whether or not jitter moves one. */
+const ONE_LEVEL = 1 / 127;
 
 /**
  * @param {Tolerance} tolerance
@@ -55,7 +58,9 @@ function sensitivitiesOf(outputs, nearby) {
  * @returns {Judgement}
  */
 function judgeQuantized(actual, expected, sensitivities, selects) {
-  const tolerances = sensitivities.map((each) => toleranceFor("int8", selects, each));
+  const tolerances = sensitivities.map((each) =>
+    toleranceFor("int8", selects, Math.max(each, ONE_LEVEL)),
+  );
   const isChaotic = selects && sensitivities.some((each) => isNoise(PRECISIONS.int8.bound, each));
   const findings = tolerances.map((tolerance, k) => {
     const finding = compareOutputs(actual, expected, rulesOf(tolerance, selects))[k];
@@ -89,7 +94,12 @@ export async function judge({ feed, actual, expected, again, side }, nature) {
     return { findings, tolerances };
 
   const { jitter } = PRECISIONS[precision];
-  const nearby = [await again(jittered(feed, jitter)), await again(jittered(feed, -jitter))];
+  // One draw says little of how far a few numbers move.
+  const isSmall = precision === "int8" && expected.some(({ data }) => data.length < FEW_ELEMENTS);
+  const nearby = [];
+  for (const seed of isSmall ? "abcd" : "a") {
+    for (const amount of [jitter, -jitter]) nearby.push(await again(jittered(feed, amount, seed)));
+  }
   const [other, shaken] = side === "expected" ? [actual, expected] : [expected, actual];
   if (precision === "int8") {
     return judgeQuantized(actual, expected, sensitivitiesOf(shaken, nearby), selects);
