@@ -211,7 +211,7 @@ export function seededFeed(inputs, program, style, seed) {
 }
 
 /**
- * The feed with relative noise on its large float tensors, which leaves sizes and scales be.
+ * The feed with relative noise on its large tensors of floats or pixels, which leaves sizes and scales be.
  * @param {Feed} feed
  * @param {number} amount Its opposite gives the opposite noise, so one of the two breaks a near tie.
  * @param {string} seed
@@ -220,11 +220,16 @@ export function seededFeed(inputs, program, style, seed) {
 export function jittered(feed, amount, seed) {
   const random = generator(`jitter/${seed}`);
   const shake = (/** @type {number} */ value) => value * (1 + amount * 3.5 * (random() - 0.5));
+  // A picture's pixels move by a whole level or not at all.
+  const nudge = (/** @type {number} */ level) => {
+    const step = random() < Math.abs(amount) * 127 ? Math.sign(amount * (random() - 0.5)) : 0;
+    return Math.min(255, Math.max(0, level + step));
+  };
   return new Map(
     [...feed].map(([name, tensor]) => {
-      const { data } = tensor;
-      const isShaken = data instanceof Float32Array || data instanceof Float64Array;
-      return [name, isShaken && data.length > 16 ? { ...tensor, data: data.map(shake) } : tensor];
+      const data = /** @type {Float32Array} */ (tensor.data);
+      const move = /^float(32|64)$/.test(tensor.dtype) ? shake : tensor.dtype === "uint8" && nudge;
+      return [name, move && data.length > 16 ? { ...tensor, data: data.map(move) } : tensor];
     }),
   );
 }
