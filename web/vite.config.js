@@ -92,6 +92,10 @@ export default defineConfig({
     emptyOutDir: true,
     // The Content-Security-Policy allows no data: address.
     assetsInlineLimit: 0,
+    // What the views on demand share with the page compresses better in one chunk.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: "page", test: /views.page\.jsx$/ }] } },
+    },
     modulePreload: { polyfill: false },
   },
 });

@@ -10,7 +10,6 @@ import { formatValue } from "../format.js";
  * @typedef {Record<number, [name: string, read: (reader: PbfReader) => unknown]>} Fields
  */
 
-const MAX_SHOWN_ELEMENTS = 16;
 /** In the order of ONNX's numbers. */
 const DTYPES = "? float32 uint8 int8 uint16 int16 int32 int64 string bool float16 float64".split(
   " ",
@@ -86,7 +85,9 @@ const graph = message({
 function weightOf({ name: [name], dtype: [number], dims, data: [data] }) {
   const dtype = DTYPES[number];
   const Elements = ARRAYS[/** @type {keyof typeof ARRAYS} */ (dtype)];
-  const isShown = Elements && data?.length <= MAX_SHOWN_ELEMENTS * Elements.BYTES_PER_ELEMENT;
+  // A longer list of floats is a bias or the like, and says little.
+  const most = dtype?.startsWith("float") ? 4 : 16;
+  const isShown = Elements && data?.length <= most * Elements.BYTES_PER_ELEMENT;
   const elements = isShown && dims.length < 2 && [...new Elements(data.slice().buffer)];
   const constant = elements ? formatValue(dims.length > 0 ? elements : elements[0]) : undefined;
   return { name, dtype, shape: dims, weight: true, constant };

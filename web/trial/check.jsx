@@ -82,7 +82,8 @@ export function Check({ converter, report, request }) {
 }
 
 /** @param {{ verification: Verification }} props */
-function Verdict({ verification: { verdict, truth } }) {
+function Verdict({ verification: { verdict, truth, runs } }) {
+  if (runs.length === 0) return <p data-tone="error">{say("failed")}</p>;
   if (verdict !== "matches")
     return <p data-tone={verdict === "differs" ? "error" : "warning"}>{say(`check.${verdict}`)}</p>;
   return (

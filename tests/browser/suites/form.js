@@ -74,7 +74,7 @@ describe("the form", () => {
   test("advice names the form's fields, and leads to them", async (t) => {
     const page = await visitWithOptions(t, ...onDesktop(t, { "m.json": chain("3.mine").model }));
     assert.doesNotMatch(await page.locator("#status").innerText(), /--[a-z]/);
-    await page.locator("#status").getByRole("button", { name: "Keep as a custom node" }).click();
+    await page.locator("#status").getByRole("button", { name: "Custom nodes" }).click();
     await page.locator("#field-customOp :focus").waitFor();
   });
 

@@ -104,7 +104,7 @@ describe("options", () => {
     assert.match(await enter(page, "customOp", name, "Mine"), /The model has a custom node/);
     const [file] = Object.values(await assertCommandAgrees(page, dirname(paths[0])));
     assert.ok((await decode(file)).graph.node.some(({ opType }) => opType === "Mine"));
-    assert.match(await testRun(page), /Mine/);
+    assert.match(await testRun(page), /It did not run here.*Mine/s);
   });
 
   test("a wrong value is explained, and removing it recovers", async (t) => {
