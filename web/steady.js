@@ -14,7 +14,7 @@ export function steadily(draw) {
   const redraw = () => {
     isDue = isPressed;
     if (isPressed) return;
-    const anchor = pointed?.closest("#options") ? pointed : null;
+    const anchor = pointed?.closest("#options, #graph") ? pointed : null;
     const top = anchor?.getBoundingClientRect().top ?? 0;
     draw();
     if (anchor?.checkVisibility()) scrollBy(0, anchor.getBoundingClientRect().top - top);
@@ -33,6 +33,10 @@ export function steadily(draw) {
   addEventListener("mousedown", ({ button, target }) => {
     isPressed = button === 0 && !(target instanceof HTMLSelectElement);
   });
-  for (const type of ["mouseup", "dragend", "contextmenu", "blur"]) addEventListener(type, release);
+  // A scroll bar or a list of suggestions may keep the release too.
+  addEventListener("pointermove", ({ buttons }) => isPressed && buttons === 0 && release());
+  for (const type of ["mouseup", "dragend", "contextmenu", "blur", "input"]) {
+    addEventListener(type, () => isPressed && release());
+  }
   return redraw;
 }
