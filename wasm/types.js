@@ -117,7 +117,8 @@
  *   Null stands for an input or output of the graph.
  * @typedef {{ arguments: string[], results: string[], nodes: GraphNode[], edges: GraphEdge[] }}
  *   GraphRegion
- * @typedef {{ name: string, dtype: string, shape: (number | null)[] | null, weight: boolean }}
+ * @typedef {{ name: string, dtype: string, shape: (number | null)[] | null, weight: boolean,
+ *   array?: boolean }}
  *   GraphValue
  * @typedef {GraphRegion & { values: GraphValue[] }} Graph
  * @typedef {BaseReport & { opset: number | null, convertible: boolean, graph: Graph }} Inspection

@@ -247,6 +247,8 @@ static void describe_value(Text *json, const Var *var)
         json_string(json, "shape", NULL);
     }
     json_bool(json, "weight", var->weight);
+    if (var->kind == VAR_ARRAY)
+        json_bool(json, "array", true);
     json_close(json, '}');
 }
 

@@ -16,11 +16,11 @@ import { Button, CloseButton } from "../views/controls.jsx";
 export function Inspector({ box, values, cut, onClose, onCut }) {
   const { title, node, nested, inputs, outputs } = box;
 
-  /** Nothing reads a by-product, such as a batch norm's mean, and it is not converted. */
+  /** Nothing reads a by-product, such as a batch norm's mean, and it is not converted. A tensor
+   * array cannot be an output. */
   const cutButtons = (/** @type {string} */ name) => {
     if (!onCut || nested || node?.blocked || !node?.outputs.includes(name)) return null;
-    if (!values.get(name)?.isUsed || /_to_array$|array_write|create_array/.test(node.operator))
-      return null;
+    if (!values.get(name)?.isUsed || values.get(name)?.array) return null;
     /** @type {["cut" | "cutToo" | "uncut", string[]][]} */
     const choices = cut.includes(name)
       ? [["uncut", cut.filter((other) => other !== name)]]

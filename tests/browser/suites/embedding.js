@@ -206,6 +206,19 @@ describe("embedding", { timeout: 600_000 }, () => {
     await assertEverywhere(t, site, task, [...good, "ConversionError bad-archive"]);
   });
 
+  test("the page's example ends in its class, and in a graph", async (t) => {
+    const task = async ({ document }) => {
+      const until = async (selector) => {
+        while (!document.querySelector(selector)) await new Promise((go) => setTimeout(go, 50));
+        return document.querySelector(selector);
+      };
+      (await until("#example")).click();
+      await until(".box");
+      return (await until(".classes span, #picture [data-tone]")).textContent;
+    };
+    await assertEverywhere(t, { url: server.origin + PAGE_PATH }, task, "triangle");
+  });
+
   test("the converter's own page saves the command's bytes", async (t) => {
     const task = async (window, bytes) => {
       const { document } = window;

@@ -106,6 +106,23 @@ describe("the graph", () => {
     assert.equal((await cutAt("pool2d", "Add as an output")).length, 2);
   });
 
+  test("a tensor array is not offered as an end", async (t) => {
+    const page = await visit(t);
+    await dropAndWait(
+      page,
+      ...onDesktop(t, { "m.json": loadCase("control_arrays", "pop/list", "pir").model }),
+    );
+    await page.locator(".box").first().waitFor();
+    for (const [operator, offers] of [
+      ["array_write", 0],
+      ["array_pop", 1],
+    ]) {
+      await page.getByRole("searchbox").fill(operator);
+      await page.locator(".inspector h3", { hasText: operator }).waitFor();
+      assert.equal(await page.getByText("End here").count(), offers, operator);
+    }
+  });
+
   test("it switches to the ONNX result, whose nodes name their origin", async (t) => {
     const page = await visit(t);
     await dropAndWait(page, shapes.pir);
