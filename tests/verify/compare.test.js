@@ -152,6 +152,17 @@ test("the quantised bound has a ceiling, however sensitive the model is", () => 
   assert.deepEqual(outcomes([halved], [floats([100], wave)], rules), ["values"]);
 });
 
+test("a floor on the scale holds for the RMS too, and what is far below it is empty", () => {
+  const scale = (_, largest) => Math.max(largest, 1e-3);
+  const rules = { tolerance: { ...toleranceFor("float16", false), scale } };
+  const outcome = (got, wanted) =>
+    outcomes([floats([1], [got])], [floats([1], [wanted])], rules)[0];
+  assert.equal(outcome(1.1e-4, 1e-4), "matches");
+  assert.equal(outcome(2e-4, 1e-4), "values");
+  assert.equal(outcome(2e-7, 1e-7), "empty");
+  assert.equal(outcome(1e-4, 0), "values");
+});
+
 test("NaN on both sides fails, unless the rules expect it", () => {
   const holed = [floats([2], [1, Number.NaN])];
   assert.deepEqual(outcomes(holed, holed, exact), ["nan"]);

@@ -67,8 +67,9 @@ export function compareElements(actual, expected, tolerance, nearby) {
   const got = valuesOf(actual);
   const { wanted, errorAt, zeroError } = gaugeOf(expected, tolerance);
   const isEmpty = wanted.length === 0 || (isFloat(expected) && zeroError <= bound);
-  if (tolerance.rms && isFloat(expected)) {
-    const error = rmsError(got, wanted);
+  if (tolerance.rms && isFloat(expected) && zeroError > 0) {
+    // The factor is 1, unless the tolerance gives small outputs a larger scale.
+    const error = rmsError(got, wanted) * zeroError;
     if (error <= bound) return { verdict: isEmpty ? "empty" : "matches", error };
     const detail = fillIn(
       say`has an RMS error of ${error.toExponential(1)}, over ${bound.toExponential(1)}`,
