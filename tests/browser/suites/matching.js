@@ -143,7 +143,7 @@ describe("matching files", () => {
     await startOver(page);
     const [alone, weightsFolder] = onDesktop(t, { __model__, ...within("w", pieces) });
     assert.match(await dropAndWait(page, alone, missing[0]), /Now add the weights.*are missing/s);
-    await page.getByRole("button", { name: `Remove ${first[0]}` }).click();
+    await outcomeOf(page, () => page.getByRole("button", { name: `Remove ${first[0]}` }).click());
     assert.match(await dropAndWait(page, weightsFolder), READY);
     await assertCommandAgrees(page, dirname(alone));
   });
