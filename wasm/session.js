@@ -204,18 +204,22 @@ export class Session {
     const settings = plan.preprocessing?.apply(this.settings) ?? this.settings;
     const metadata = [...settings.metadata];
     if (dictionary) metadata.push(["character", dictionary.text]);
-    const succeeded = this.core.run(action, {
-      model,
-      replacements,
-      settings: { ...settings, metadata, dataFileName },
-      // The writing that takes time comes later, when the segments are copied.
-      onProgress: ({ stage, fraction }) =>
-        !quiet && stage !== "writing" && this.progress({ stage, fraction }),
-    });
-    if (!succeeded) throw this.failure(plan);
-    if (dictionary?.misfit(this, JSON.parse(this.core.report()).outputs)?.severity === "error") {
-      throw this.failure(plan);
-    }
+    const run = (/** @type {boolean} */ isQuiet) =>
+      this.core.run(action, {
+        model,
+        replacements,
+        settings: { ...settings, metadata, dataFileName },
+        // The writing that takes time comes later, when the segments are copied.
+        onProgress: ({ stage, fraction }) =>
+          !isQuiet && stage !== "writing" && this.progress({ stage, fraction }),
+      });
+    if (!run(quiet)) throw this.failure(plan);
+
+    const misfit = dictionary?.misfit(this, JSON.parse(this.core.report()).outputs);
+    if (!misfit) return;
+    // The file must record what was allowed, and only a run tells the count of classes.
+    metadata.push(["p2o_allowed", misfit.code]);
+    if (misfit.severity === "error" || !run(true)) throw this.failure(plan);
   }
 
   /**

@@ -100,6 +100,9 @@ test("a count that does not fit the classes is refused, unless it is allowed", a
   await assertRefused(convert(source, { dictionary }), "dictionary-size", /2 entries.*12 classes/);
   const allow = "dictionary-size";
   await assertEmbeds(convert(source, { dictionary, allow }), "a\nb", [allow]);
+  const recorded = async (given) =>
+    (await metadataOf((await convert(source, { dictionary: given, allow })).onnx)).p2o_allowed;
+  assert.deepEqual([await recorded(dictionary), await recorded(entries)], [allow, undefined]);
 
   const decodedBy = (name) => named(files(`PostProcess: {name: ${name}, character_dict: [a, b]}`));
   await assertRefused(convert(decodedBy("CTCLabelDecode")), "dictionary-size");
