@@ -42,6 +42,10 @@ static void place_weights(void *data)
     bool is_linked = job->ctx.options->link_weights;
     if (!is_linked || job->source->weights) /* even a file that is only linked must fit */
         find_weights(&job->ctx, job->program, job->source);
+    else if (job->program->has_linear_quantizer && job->program->weights.n)
+        fail_advising(&job->ctx, CODE_MISSING_WEIGHTS,
+                      "Add the weights that were exported with the program.",
+                      "only the weights file tells the types of a quantised model's weights");
     if (is_linked)
         predict_weights(&job->ctx, job->program);
 }

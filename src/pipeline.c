@@ -3,7 +3,6 @@
 #include "lower/lower.h"
 #include "optimize/optimize.h"
 #include "picture/picture.h"
-#include "target/final_squeeze.h"
 #include "target/target.h"
 
 static void end_stage(Job *job, const Graph *graph, const char *stage)
@@ -35,8 +34,9 @@ void run_pipeline(Job *job)
     Graph *graph = &model->graph;
     if (options->picture_step_count && !ctx->failed)
         add_preprocessing(b, model, options->picture_steps, options->picture_step_count);
-    remove_dead_nodes(b, graph);
     end_stage(job, graph, "lower");
+    if (ctx->failed)
+        return;
 
     report_progress(ctx, P2O_OPTIMIZING, 0);
     if (!options->no_optimize)
@@ -48,7 +48,7 @@ void run_pipeline(Job *job)
     decompose(b, graph, &target);
     if (!options->no_optimize)
         canonicalize(b, graph);
-    loosen_final_squeezes(b, graph, job->opset);
+
     job->unsupported = downgrade(b, model, &target);
     end_stage(job, graph, "fit");
     if (job->unsupported.n || job->purpose == TRY_OPSET || ctx->failed)

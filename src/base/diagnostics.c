@@ -5,6 +5,7 @@
 typedef struct Diagnostics {
     LIST(Diagnostic *) list;
     Map by_text;
+    bool has_code[CODE_COUNT];
 } Diagnostics;
 
 static const struct {
@@ -51,7 +52,7 @@ static Diagnostic *record(Ctx *ctx, Code code, const char *advice, const char *m
 {
     Origin *origin = ctx->origin;
     P2oSeverity severity = severity_of(ctx, code);
-    bool is_first_error = severity == P2O_ERROR && !ctx->failed;
+
     if (severity == P2O_ERROR) {
         ctx->failed = true;
         if (origin)
@@ -74,9 +75,10 @@ static Diagnostic *record(Ctx *ctx, Code code, const char *advice, const char *m
         else if (codes[code].class == CLASS_INEXACT)
             said.text.advice = "Compare the result with Paddle's before you deploy it.";
         diagnostic = copy_of(ctx, &said, 1, sizeof said);
-        if (all->list.n < MAX_DIAGNOSTICS || is_first_error)
+        if (all->list.n < MAX_DIAGNOSTICS || !all->has_code[code])
             PUSH(ctx, all->list, diagnostic);
         map_put(ctx, &all->by_text, identity, diagnostic);
+        all->has_code[code] = true;
     }
     map_put_at(ctx, &diagnostic->origins, origin, diagnostic);
     return diagnostic;
@@ -144,6 +146,19 @@ const Diagnostic *diagnostic_at(const Ctx *ctx, size_t index)
             if (ctx->diagnostics->list.v[i]->text.severity == severity && !index--)
                 return ctx->diagnostics->list.v[i];
     return NULL;
+}
+
+const char *allowed_codes(Ctx *ctx)
+{
+    Text text = {ctx};
+    for (int code = 0; code < COUNT_OF(codes); code++) {
+        bool is_used = false;
+        for (int i = 0; i < diagnostic_count(ctx); i++)
+            is_used |= (int)ctx->diagnostics->list.v[i]->code == code;
+        if (is_used && codes[code].class == CLASS_INEXACT)
+            append(&text, "%s%s", text.n ? "," : "", codes[code].name);
+    }
+    return text.v;
 }
 
 int diagnostic_count(const Ctx *ctx)

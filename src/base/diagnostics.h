@@ -8,6 +8,7 @@
 typedef enum {
 #define CODE(id, name, class, option, meaning, advice) CODE_##id,
 #include "base/codes.def"
+    CODE_COUNT
 } Code;
 
 /* base/codes.def explains these. */
@@ -43,6 +44,9 @@ typedef struct {
 
 /* Errors come first, then warnings, then notices. NULL past the last. */
 const Diagnostic *diagnostic_at(const Ctx *ctx, size_t index);
+
+/* The codes that the options have let through, joined by commas. NULL for none. */
+const char *allowed_codes(Ctx *ctx);
 
 /* To take back what a discarded piece of work said. */
 int diagnostic_count(const Ctx *ctx);

@@ -5,10 +5,10 @@
 enum {
     MAX_PROGRAM_BYTES = 512 << 20,
     MAX_MEMORY_MIB = 1900, /* everything one conversion allocates */
-    MAX_NESTING = 32,      /* of loops and branches */
+    MAX_NESTING = 31,      /* of loops and branches: protobuf parses messages up to 100 deep */
     MAX_RANK = 32,
     MAX_NODES = 4000000,
-    MAX_DIAGNOSTICS = 1000, /* that are listed, besides the first error */
+    MAX_DIAGNOSTICS = 1000, /* that are listed, besides the first of each code */
 };
 
 /* Keeps sums and byte sizes of element counts far from overflow. */

@@ -20,8 +20,13 @@ static void append_node(Builder *b, Node *node)
 {
     if (++b->node_count > MAX_NODES)
         fail(b->ctx, CODE_LIMIT_EXCEEDED, "the graph would have more than %d nodes", MAX_NODES);
-    for (int i = 0; i < node->outputs.n; i++)
+    bool follows_conv = node->op == OP_Conv || node->op == OP_ConvTranspose;
+    for (int i = 0; i < node->inputs.n; i++)
+        follows_conv |= node->inputs.v[i] && node->inputs.v[i]->follows_conv;
+    for (int i = 0; i < node->outputs.n; i++) {
         node->outputs.v[i]->producer = node;
+        node->outputs.v[i]->follows_conv = follows_conv;
+    }
     PUSH(b->ctx, b->graph->nodes, node);
 }
 

@@ -14,7 +14,7 @@ enum {
 typedef struct Scratch {
     void *pieces[DEEPEST_RECIPE + 1][MOST_OPERANDS];
     Map loaded;
-    Map overflowed;
+
 } Scratch;
 
 static Scratch *scratch_of(Builder *b)
@@ -57,18 +57,6 @@ static void read_operand(Builder *b, const Operand *operand, int64_t first, int6
     }
 }
 
-static void warn_of_overflow(Builder *b, const Contents *contents)
-{
-    void **has_warned =
-        map_slot(b->ctx, &scratch_of(b)->overflowed, (const void *)&contents, sizeof(void *));
-    if (!*has_warned)
-        diagnose(
-            b->ctx, CODE_FP16_OVERFLOW,
-            "a weight of %lld elements has values beyond float16's 65504, which became infinite",
-            (long long)contents->count);
-    *has_warned = b;
-}
-
 static void read_computed(Builder *b, const Contents *contents, int64_t first, int64_t count,
                           char *out)
 {
@@ -84,9 +72,6 @@ static void read_computed(Builder *b, const Contents *contents, int64_t first, i
         }
         run_kernel(contents->op, operands, (int)run, contents->dtype,
                    out + done * dtype_size(contents->dtype));
-        if (contents->op == OP_Cast && contents->dtype == F16 && operands[0].dtype == F32 &&
-            overflows_float16(operands[0].v, (int)run))
-            warn_of_overflow(b, contents);
     }
 }
 

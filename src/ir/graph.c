@@ -219,6 +219,8 @@ void visit_nodes(const Graph *graph, void (*visit)(Node *node, void *data), void
 
 bool only_reshapes(const Node *node)
 {
+    if (node->op == OP_Reshape && !has_static_shape(node->inputs.v[1]))
+        return false; /* it decides the rank as it runs */
     if (node->op != OP_Transpose)
         return operator_of(node->op)->trait == TRAIT_RESHAPES;
     Ints order = node_ints(node, "perm");

@@ -65,6 +65,11 @@ bool operator_takes(OnnxOp op, DType dtype, int opset)
     return dtypes[at] >> dtype & 1;
 }
 
+bool is_elementwise(OnnxOp op)
+{
+    return operators[op].trait == TRAIT_ELEMENTWISE || operators[op].trait == TRAIT_POINTWISE;
+}
+
 bool is_typed_input(OnnxOp op, int index)
 {
     return operators[op].typed_inputs >> min_int(index, LAST_BIT) & 1;

@@ -15,7 +15,13 @@ typedef enum {
 enum { NO_OPSET = UINT8_MAX };
 
 typedef enum { HALF_NEVER, HALF_FOLLOWS, HALF_LEADS } HalfPolicy;
-typedef enum { TRAIT_PLAIN, TRAIT_POINTWISE, TRAIT_RESHAPES, TRAIT_UNREPEATABLE } Trait;
+typedef enum {
+    TRAIT_PLAIN,
+    TRAIT_ELEMENTWISE,
+    TRAIT_POINTWISE,
+    TRAIT_RESHAPES,
+    TRAIT_UNREPEATABLE
+} Trait;
 
 /* Something about an operator that came with a later opset than the operator. */
 typedef struct {
@@ -42,6 +48,7 @@ const Operator *operator_of(OnnxOp op);
 const char *operator_name(OnnxOp op);
 OnnxOp operator_named(const char *name); /* OP_NONE for another name */
 bool operator_takes(OnnxOp op, DType dtype, int opset);
+bool is_elementwise(OnnxOp op);
 bool is_typed_input(OnnxOp op, int index);
 bool is_typed_output(OnnxOp op, int index);
 

@@ -37,6 +37,7 @@ Values arg_list(Builder *b, const Op *op, const char *name)
     Vars vars = arg_vars(b, op, name);
     Values values = {0};
     for (int i = 0; i < vars.n; i++) {
+        check_is_defined(b, vars.v[i]);
         Value *value = value_of(b, vars.v[i]);
         REQUIRE(b, value, "%s is read before it has a value", vars.v[i]->name);
         if (value->is_array || vars.v[i]->kind == VAR_ARRAY)

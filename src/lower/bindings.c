@@ -70,8 +70,16 @@ Value *value_of(Builder *b, const Var *var)
     return value;
 }
 
+void check_is_defined(Builder *b, const Var *var)
+{
+    if (var->is_undefined && var->kind != VAR_ARRAY)
+        fail(b->ctx, CODE_DAMAGED_PROGRAM, "%s is read, but is no input, weight or result",
+             var->name);
+}
+
 Value *tensor_value(Builder *b, const Var *var)
 {
+    check_is_defined(b, var);
     Value *value = value_of(b, var);
     REQUIRE(b, value && !value->is_array, "%s is not a tensor", var->name);
     return value;
@@ -129,6 +137,7 @@ bool follows(Builder *b, ReleaseRule rule)
 
 void bind_stand_in(Builder *b, const Var *var)
 {
+
     bool has_type =
         var->kind == VAR_TENSOR && var->dtype && var->has_shape && var->dims.n < MAX_RANK;
     map_put_at(b->ctx, &lowerer_of(b)->values, var,

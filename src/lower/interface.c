@@ -98,6 +98,22 @@ void make_inputs(Builder *b, Model *model)
         apply_shape(b, model, &options_of(b)->input_shapes[i]);
 }
 
+Values inputs_as_exported(Builder *b, const Model *model)
+{
+    Values inputs = {0};
+    bool has_changed = false;
+    for (int i = 0; i < model->graph.inputs.n; i++) {
+        Value *input = new_value_like(b, model->graph.inputs.v[i]);
+        Ints declared = program_of(b)->main.arguments.v[i]->dims;
+        for (int axis = 0; axis < declared.n; axis++) {
+            has_changed |= is_known(declared.v[axis]) && declared.v[axis] != input->dims[axis];
+            input->dims[axis] = is_known(declared.v[axis]) ? declared.v[axis] : input->dims[axis];
+        }
+        PUSH(b->ctx, inputs, input);
+    }
+    return has_changed ? inputs : NO_VALUES;
+}
+
 static const char *listed(Ctx *ctx, Strings names)
 {
     Text text = {ctx};
@@ -165,4 +181,11 @@ void name_interface(Builder *b, Model *model)
     for (int i = 0; i < program->output_names.n; i++)
         PUSH(b->ctx, names, program->output_names.v[i]);
     model->names = renamed(b, distinct_names(b, names));
+    for (int i = 0; i < names.n; i++)
+        if (is_complex((i < input_count ? program->main.arguments.v[i]
+                                        : program->main.results.v[i - input_count])
+                           ->dtype))
+            diagnose(b->ctx, CODE_COMPLEX_AS_PAIRS,
+                     "%s is complex, and has its real and imaginary parts on a last axis of 2",
+                     model->names.v[i]);
 }

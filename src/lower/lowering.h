@@ -14,6 +14,16 @@ typedef struct {
     uint8_t form; /* one of an enum beside the function */
 } Variant;
 
+/* How an export may have built a size, which Python read off a shape, into the operator. */
+typedef enum {
+    NO_SIZES,
+    SIZES_OF_RESULT,
+    SIZES_REGROUPED,
+    SIZES_AS_WINDOW,
+    SIZES_AS_BOUNDS,
+    SIZES_AS_DIVISOR
+} SizeUse;
+
 /* A table row. A signature reads   name|other_name(argument, argument=Spelling|older) Out Other
  *
  * In PIR, each plain argument names the next operand, and results go by position. A name that ends
@@ -35,7 +45,9 @@ typedef struct {
     bool for_complex;
     bool needs_float32; /* the option fp16 leaves its nodes alone */
     bool for_array;     /* the row is preferred for, and only applies to, a tensor array operand */
-    bool is_nms;        /* the option no_nms ends the graph at its "bboxes" and "scores" */
+    SizeUse sizes;
+    bool is_selection; /* it may choose between operands of which one was never written */
+    bool is_nms;       /* the option no_nms ends the graph at its "bboxes" and "scores" */
 } Lowering;
 
 /* Each table ends in a zeroed row. */
@@ -92,6 +104,12 @@ void result(Builder *b, const Op *op, int index, Value *value);
 void result_list(Builder *b, const Op *op, int index, Values values);
 Vars result_vars(Builder *b, const Op *op, int index);  /* as declared; empty when it has none */
 bool wants_result(Builder *b, const Op *op, int index); /* it exists and something reads it */
+
+/* For an operator whose results have a LoD in Paddle, with a sequence for each item of `batch`. */
+void makes_sequences_of(Builder *b, const Op *op, Value *batch);
+/* `x`, but the run fails where such a LoD would hold several sequences in this operator's operands.
+ */
+Value *of_one_sequence(Builder *b, const Op *op, Value *x);
 
 /* For control flow and inlining */
 

@@ -27,6 +27,19 @@ typedef struct {
     const Op *op;
 } Task;
 
+/* A file may name an operand that it never defines, such as the dropout state of a recurrent layer.
+ * That is damage unless the lowering ignores it. A fresh array is empty, and a loop, a branch or a
+ * selection may well pass over a value that is not there. */
+static void check_operands_exist(Builder *b, const Call *call)
+{
+    const Op *op = call->op;
+    if (op->flow || call->signature->row->is_selection)
+        return;
+    for (int s = 0; s < op->inputs.n; s++)
+        for (int i = 0; i < op->inputs.v[s].vars.n && !call->read_inputs[s]; i++)
+            check_is_defined(b, op->inputs.v[s].vars.v[i]);
+}
+
 static void lower_op(void *data)
 {
     Builder *b = ((Task *)data)->b;
@@ -51,10 +64,15 @@ static void lower_op(void *data)
         }
         if (call->signature->row->needs_float32)
             map_put_at(b->ctx, &lowerer->model->precise_origins, op->origin, b);
+        pass_over_ignored(b->ctx, call);
+        check_operands_exist(b, call);
         call->signature->row->lower(b, op);
         check_all_read(b->ctx, &lowerer->common_attributes, call);
+        if (lowerer->export)
+            check_built_in_sizes(b, op);
     }
     check_results(b, op);
+    pass_on_sequence_count(b, op);
 }
 
 static void check_is_known(Op *op, void *data)
@@ -100,6 +118,7 @@ void lower_ops(Builder *b, const Region *region)
         bool is_lowered = attempt(b->ctx, lower_op, &(Task){b, op});
         b->graph = graph;
         lowerer->program = program;
+        lowerer->has_failed |= !is_lowered;
         if (!is_lowered)
             stand_in_for(b, op);
     }

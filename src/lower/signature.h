@@ -44,8 +44,10 @@ Vars nms_operands(Ctx *ctx, const Op *op, void *signatures);
 Argument find_argument(Call *call, const char *name);
 Vars find_result(const Call *call, int index);
 int attribute_length(const Attribute *attribute);
+/* Counts the arguments that the row ignores as read. */
+void pass_over_ignored(Ctx *ctx, Call *call);
 /* Reports the arguments that were given and not read. */
-void check_all_read(Ctx *ctx, const Map *common, Call *call);
+void check_all_read(Ctx *ctx, const Map *common, const Call *call);
 /* The attributes that any operator may have. */
 Map index_common_attributes(Ctx *ctx);
 

@@ -55,17 +55,21 @@ static void check_attribute(Ctx *ctx, const Map *common, const Attribute *attrib
     if (list == fusions && is_switched_on(attribute))
         fail(ctx, CODE_COMPILED_PROGRAM, "the operator was fused by Paddle's optimiser (%s)", name);
     if (!list && !is_statistic(name) && attribute_length(attribute))
-        diagnose(ctx, CODE_UNREAD_ARGUMENT, "the attribute %s is not known, and was left out",
+        diagnose(ctx, CODE_UNREAD_ARGUMENT, "the attribute %s is not known, and would be left out",
                  name);
 }
 
-void check_all_read(Ctx *ctx, const Map *common, Call *call)
+void pass_over_ignored(Ctx *ctx, Call *call)
 {
     for (const char *at = call->signature->row->ignore; at && *at; at += *at == ' ') {
         size_t length = strcspn(at, " ");
         find_argument(call, copy_text(ctx, at, length));
         at += length;
     }
+}
+
+void check_all_read(Ctx *ctx, const Map *common, const Call *call)
+{
     const Op *op = call->op;
     for (int i = 0; i < op->inputs.n && !op->flow; i++) {
         const Slot *slot = &op->inputs.v[i];

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "ir/contents.h"
-
+#include "ir/fold/kernels.h"
 #include "optimize/optimize.h"
 
 static Value *half_of(const Value *value)
@@ -13,26 +13,44 @@ static Value *half_of(const Value *value)
     return widening && widening->inputs.v[0]->dtype == F16 ? widening->inputs.v[0] : NULL;
 }
 
-/* A large weight is looked at only as it is written. */
-static bool fits_half(Builder *b, const Value *constant, bool is_of_layer)
+typedef struct {
+    const Model *model;
+    Map precise_nodes;
+    Map magnitudes; /* by constant, since one may have many readers */
+    float *piece;
+} Halving;
+
+static double largest_magnitude_in(Builder *b, Halving *halving, const Value *constant)
 {
-    int64_t count = element_count(constant);
-    const float *numbers = count <= SMALL_TENSOR ? bytes_of(b, constant) : NULL;
-    for (int i = 0; numbers && i < count; i++) {
-        double size = fabsf(numbers[i]);
-        if (count == 1 && size > 0 && size < 0x1p-14) /* an epsilon would vanish */
-            return false;
-        if (size > dtype_highest(F16) && isfinite(size)) {
-            if (is_of_layer)
-                diagnose(b->ctx, CODE_FP16_OVERFLOW,
-                         "a weight has values beyond float16's 65504, so its layer stays float32");
-            return false;
-        }
+    enum { PIECE = 1 << 16 };
+    const Contents *contents = constant->contents;
+    float *largest = map_get_at(&halving->magnitudes, contents);
+    if (largest)
+        return *largest;
+    largest = NEW(b->ctx, float);
+    map_put_at(b->ctx, &halving->magnitudes, contents, largest);
+    if (!halving->piece)
+        halving->piece = NEW_ARRAY(b->ctx, float, PIECE);
+    for (int64_t done = 0; done < contents->count && is_readable(contents); done += PIECE) {
+        int count = (int)min_int(PIECE, contents->count - done);
+        read_contents(b, contents, done, count, halving->piece);
+        *largest = fmaxf(*largest, largest_finite_magnitude(halving->piece, count));
     }
-    return true;
+    return *largest;
 }
 
-static bool gains_from_half(Builder *b, const Node *node)
+/* Under 2^-14, float16 loses digits and an epsilon vanishes. A bias that small does not count. */
+static bool fits_half(Builder *b, Halving *halving, const Node *node, int index, bool is_layer)
+{
+    double largest = largest_magnitude_in(b, halving, node->inputs.v[index]);
+    if (largest > dtype_highest(F16) && is_layer)
+        diagnose(b->ctx, CODE_FP16_OVERFLOW,
+                 "a weight has values beyond float16's 65504, so its layer stays float32");
+    bool is_tiny = largest > 0 && largest < 0x1p-14 && !(is_layer && index > 1);
+    return largest <= dtype_highest(F16) && !is_tiny;
+}
+
+static bool gains_from_half(Builder *b, Halving *halving, const Node *node)
 {
     HalfPolicy policy = operator_of(node->op)->half;
     bool is_layer = policy == HALF_LEADS ||
@@ -50,27 +68,34 @@ static bool gains_from_half(Builder *b, const Node *node)
         const Value *input = node->inputs.v[i];
         if (!input || input->dtype != F32 || !is_typed_input(node->op, i))
             continue;
-        if (input->contents && !fits_half(b, input, is_layer))
-            return false;
+
         has_weight |= input->contents != NULL;
         has_half |= half_of(input) != NULL;
         has_single |= !input->contents && !half_of(input);
     }
-    return (is_layer && has_weight) || (has_half && !has_single);
+    bool gains = (is_layer && has_weight) || (has_half && !has_single);
+    for (int i = 0; i < node->inputs.n && gains; i++) {
+        const Value *input = node->inputs.v[i];
+        if (input && input->contents && input->dtype == F32 && is_typed_input(node->op, i))
+            gains = fits_half(b, halving, node, i, is_layer);
+    }
+    return gains;
 }
 
 static Values halve(Builder *b, const Node *node, void *data)
 {
-    const Model *model = data;
+    Halving *halving = data;
     if (node->op == OP_Cast && node->outputs.v[0]->dtype == F16)
         return one_value(b, half_of(node->inputs.v[0]));
-    if (computing_dtype(node) != F32 || map_get_at(&model->precise_origins, node->origin) ||
-        !gains_from_half(b, node))
+    if (computing_dtype(node) != F32 ||
+        map_get_at(&halving->model->precise_origins, node->origin) ||
+        map_get_at(&halving->precise_nodes, node) || !gains_from_half(b, halving, node))
         return NO_VALUES;
     return emit_in_dtype(b, node, F16);
 }
 
 void use_half_precision(Builder *b, Model *model)
 {
-    rewrite_graph(b, &model->graph, halve, model);
+    Halving halving = {model, find_precise_nodes(b, &model->graph)};
+    rewrite_graph(b, &model->graph, halve, &halving);
 }

@@ -1,4 +1,5 @@
 /* Merges chains of nodes that only move elements or change their dtype. */
+#include "ir/words/indexing.h"
 #include "optimize/rules.h"
 
 /* `x` in the shape of `out` by constants alone, or NULL where they cannot say it. */
@@ -8,17 +9,17 @@ static Value *reshaped_statically(Builder *b, Value *x, const Value *out)
         return x;
     Ints shape = ints_copy(b->ctx, dims_of(out));
     int open_count = 0;
-    bool may_be_empty = false;
+    bool is_undecided = false;
     for (int i = 0; i < shape.n; i++) {
         if (shape.v[i] > 0)
             continue;
         bool is_kept = i < x->rank && x->dims[i] == shape.v[i];
-        may_be_empty |= !shape.v[i] || (is_kept && !follows_from_inputs(b, shape.v[i]));
+        is_undecided |= !shape.v[i] || (is_kept && may_be_empty(b, x, i));
         open_count += !is_kept;
         shape.v[i] = is_kept ? 0 : -1;
     }
     /* Beside a size of 0, nothing tells what -1 stands for. */
-    return open_count <= !may_be_empty ? reshape_to(b, x, shape) : NULL;
+    return open_count <= !is_undecided ? reshape_to(b, x, shape) : NULL;
 }
 
 /* A reshape to a fixed number of elements may be there to stop a batch that cannot be handled. */
@@ -66,7 +67,7 @@ static bool is_absolute(Builder *b, const Node *node)
     Elements sizes = elements_of(b, node->inputs.v[1]);
     for (int i = 0; i < sizes.n && !node_int(node, "allowzero", 0); i++) {
         Element size = sizes.v[i];
-        if (size.kind == ELEMENT_SYMBOL ? !follows_from_inputs(b, size.value) : !size.value)
+        if (size.kind == ELEMENT_SYMBOL ? may_be_empty(b, node->outputs.v[0], i) : !size.value)
             return false;
     }
     return true;

@@ -89,21 +89,32 @@ struct Op {
     bool is_needed; /* the state of pruning */
 };
 
+/* A read of a tensor after a write in place to another that may share its memory. */
+typedef struct {
+    const char *name;
+    const Op *reader; /* NULL for an output */
+    const Op *writer;
+} StaleRead;
+
 typedef struct {
     P2oDialect dialect;
+
     int64_t version; /* legacy: major * 1000000 + minor * 1000 + patch, or 0; PIR: the format's */
     /* The arguments are the model's inputs and the results its outputs, both in Paddle's order.
      * Feeds, fetches, parameters and PIR's list operators are not among the operators. */
     Region main;
-    Strings output_names;  /* one for each result */
-    int64_t named_release; /* that the user asks us to follow, or 0 */
-    Vars weights;          /* in the order of a combined file, unread ones included */
+    Strings output_names; /* one for each result */
+    LIST(StaleRead) stale_reads;
+    bool has_linear_quantizer; /* before any cut */
+    int64_t named_release;     /* that the user asks us to follow, or 0 */
+    Vars weights;              /* in the order of a combined file, unread ones included */
 } Program;
 
 /* No variables when the slot is absent. */
 Vars slot_named(Slots slots, const char *name);
 Vars slot_at(Slots slots, int index);
 const Attribute *attribute_named(const Op *op, const char *name); /* NULL when absent */
+
 const char *program_text(Ctx *ctx, const Program *program);
 /* Calls `visit` on each operator in order, and then on those of its regions. */
 void visit_operators(const Region *region, void (*visit)(Op *op, void *data), void *data);

@@ -268,7 +268,7 @@ static void add_metadata(Writer *writer, Onnx__Model *message, const P2oOptions 
 {
     Ctx *ctx = writer->b->ctx;
     Map by_key = {0};
-    RESERVE(message, metadata_props, (int64_t)options->metadata_count);
+    RESERVE(message, metadata_props, (int64_t)options->metadata_count + 1);
     for (size_t i = 0; i < options->metadata_count; i++) {
         const char *key = valid_utf8(ctx, options->metadata[i].key);
         if (!map_get(&by_key, key)) {
@@ -278,6 +278,12 @@ static void add_metadata(Writer *writer, Onnx__Model *message, const P2oOptions 
         Onnx__Entry *entry = map_get(&by_key, key);
         entry->value = (char *)valid_utf8(ctx, options->metadata[i].value);
     }
+    const char *allowed = allowed_codes(ctx);
+    Onnx__Entry *given = map_get(&by_key, "p2o_allowed");
+    if (allowed && given)
+        given->value = (char *)allowed;
+    else if (allowed)
+        ADD(message, metadata_props, entry_of(writer, "p2o_allowed", allowed));
 }
 
 static Onnx__Model *model_message(Writer *writer, const Model *model, const P2oOptions *options)

@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "base/text.h"
 #include "write/write.h"
 
@@ -7,6 +8,7 @@ typedef struct {
     Map value_suffixes;
     Map node_suffixes;
     int is_named; /* a mark */
+    int depth;
 } Naming;
 
 /* `taken` has, for each name in use, the last suffix tried after it. */
@@ -44,6 +46,10 @@ static const char *wish_of_node(Ctx *ctx, const Node *node)
 static void name_graph(Naming *naming, const Graph *graph)
 {
     Ctx *ctx = naming->ctx;
+    /* Some operators become loops and branches of their own. */
+    if (naming->depth++ > MAX_NESTING)
+        fail(ctx, CODE_LIMIT_EXCEEDED, "the file would nest loops and branches more than %d deep",
+             MAX_NESTING);
     for (int i = 0; i < graph->inputs.n; i++)
         name_value(naming, graph->inputs.v[i], "carried");
     for (int i = 0; i < graph->nodes.n; i++) {
@@ -59,6 +65,7 @@ static void name_graph(Naming *naming, const Graph *graph)
         for (int v = 0; v < node->outputs.n; v++)
             name_value(naming, node->outputs.v[v], name);
     }
+    naming->depth--;
 }
 
 const char *name_of_dim(Ctx *ctx, Names *names, Dim symbol)

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { convert, inspect } from "p2o-wasm";
+import { runModel } from "../operators/onnx-file.js";
 import {
   assertRefused,
   bytesOf,
@@ -149,13 +150,49 @@ test("a weight of as many elements in another shape is another model's", async (
   await assertRefused(convert(source), "weights-mismatch", /w as float32\[1, 2\].*\[2, 1\]/);
 });
 
-test("a model that keeps state between runs gets a warning", async () => {
+test("a model that keeps state between runs is refused", async () => {
   const model = legacyProgram([
     ...[...pairs("x", "y"), variable("w", [2], { isWeight: true }), feed("x")],
     ...[add("x", "w", "w"), relu("w", "y"), fetch("y")],
   ]);
-  const { report } = await convert({ model, weights: record([2], [1, 2]) });
-  assert.deepEqual(codesOf(report), ["run-time-limit"]);
+  const source = { model, weights: record([2], [1, 2]) };
+  await assertRefused(convert(source), "keeps-state", /weight w/);
+  const { onnx } = await convert(source, { allow: "keeps-state" });
+  assert.deepEqual([...(await run(onnx, floats([2], [1, -5])))[0].data], [2, 0]);
+});
+
+test("an attribute that no lowering knows is refused", async () => {
+  const model = legacyProgram([
+    ...pairs("x", "y"),
+    feed("x"),
+    relu("x", "y", wire.int("slope", 2)),
+    fetch("y"),
+  ]);
+  await assertRefused(convert(model), "unread-argument", /slope/);
+  assert.deepEqual(codesOf((await convert(model, { allow: "unread-argument" })).report), [
+    "unread-argument",
+  ]);
+});
+
+test("a quantiser's weights are what their file says, and no other model's", async () => {
+  const weight = (name, dims) => variable(name, dims, { isWeight: true });
+  const model = legacyProgram([
+    ...[...pairs("x", "y", "v"), weight("s", [2]), weight("w", [2]), feed("x")],
+    operator("dequantize_linear", { X: "w", Scale: "s" }, { Y: "v" }, wire.int("quant_axis", 0)),
+    ...[add("x", "v", "y"), fetch("y")],
+  ]);
+  const levels = Buffer.from([...Array(16).fill(0), 4, 0, 0, 0, 8, 21, 16, 2, 127, 254]);
+  const withScales = (...rest) => ({ model, weights: Buffer.concat([record(...rest), levels]) });
+  assert.deepEqual(await valuesOf(withScales([1, 2], [127, 254]), [0, 1]), [[127, -3]]);
+  await assertRefused(convert(withScales([1, 3], [1, 2, 3])), "weights-mismatch", /another model/);
+  const cut = { model, weights: withScales([1, 2], [1, 2]).weights.subarray(0, -1) };
+  await assertRefused(convert(cut), "damaged-weights", /cut short/);
+  await assertRefused(convert(model, { linkWeights: true }), "missing-weights", /types/);
+  await assertRefused(
+    convert({ model: withWeight([2]), weights: levels }),
+    "weights-mismatch",
+    /int8/,
+  );
 });
 
 const ends = [...pairs("x", "y"), variable("go", [1], { dtype: "bool" }), feed("x"), feed("go", 1)];
@@ -212,9 +249,14 @@ test("weights of an unsupported type, or of a size that overflows, are refused",
   await assertRefused(convert(source), "limit-exceeded");
 });
 
-test("loops nest 32 deep and no further", async () => {
-  assert.equal((await inspect(nested(32))).convertible, true);
-  await assertRefused(inspect(nested(33)), "limit-exceeded", /32 deep/);
+test("loops nest 31 deep and no further", async () => {
+  const { onnx } = await convert(nested(31));
+  const stop = { dtype: "bool", shape: [1], data: new Uint8Array(1) };
+  const [[y]] = await runModel(new Uint8Array(await onnx.arrayBuffer()), [
+    [{ dtype: "float32", shape: [2], data: Float32Array.of(1, -1) }, stop],
+  ]);
+  assert.deepEqual([...y.data], [1, 0]);
+  await assertRefused(inspect(nested(32)), "limit-exceeded", /31 deep/);
 });
 
 test("100,000 operators convert, as a chain and side by side", async () => {

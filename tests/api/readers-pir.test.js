@@ -79,25 +79,31 @@ test("a branch has an edge from each value that its regions read", async () => {
   await assertRefused(inner, "invalid-option", /inside a loop or a branch/);
 });
 
-test("a newer version converts with a notice", async () => {
+test("a newer version converts only when that is allowed, and the file says so", async () => {
   const newer = edited(chain("1.relu").model, (_, json) => {
     json.base_code.version = 99;
   });
-  assert.deepEqual(codesOf((await convert(newer)).report), ["newer-format"]);
+  await assertRefused(convert(newer), "newer-format", /version 99/);
+  await assertRefused(convert(newer, { allow: "keeps-state" }), "newer-format", /version 99/);
+  const { onnx, report } = await convert(newer, { allow: ["keeps-state", "newer-format"] });
+  assert.deepEqual(codesOf(report), ["newer-format"]);
+  assert.equal(report.diagnostics[0].severity, "warning");
+  const [{ key, value }] = (await decode(onnx)).metadataProps;
+  assert.deepEqual([key, value], ["p2o_allowed", "newer-format"]);
+  await assertRefused(convert(newer, { allow: "damaged-program" }), "invalid-option", /allowed/);
 });
 
 const branchOf = (ops) => ops.find((op) => op["#"] === "1.if");
 const thenOps = (ops) => branchOf(ops).regions[0].blocks[0].ops;
 
-test("writing in place to what a branch passed on gets a warning", async () => {
+test("writing in place to what a branch passed on is refused", async () => {
   const { source } = loadCase("control_flow", "if/outer_values", "pir");
   const model = edited(source.model, (ops) => {
     const y = ops.findLast((op) => op["#"] === "1.data").O[0];
     const write = { "#": "1.abs_", A: [], I: [y], O: [{ ...y, "%": 999 }] };
     ops.splice(ops.indexOf(branchOf(ops)) + 1, 0, write);
   });
-  const { report } = await convert({ ...source, model });
-  assert.match(report.diagnostics[0].message, /if_0.tmp_0 share memory/);
+  await assertRefused(convert({ ...source, model }), "aliased-write", /if_0.tmp_0 may share/);
 });
 
 const faults = {

@@ -10,22 +10,24 @@ const limitLabels = {
   "unsupported-argument": "Refused",
   "unsupported-type": "Refused",
   "needs-static-shape": "Refused",
-  "precision-loss": "Warning",
+  "precision-loss": "Needs `--allow`",
+  "paddle-disagrees": "Needs `--allow`",
   "one-sequence-per-call": "Note",
   "random-output": "Note",
-  "run-time-limit": "Note",
+  "training-mode": "Note",
+  "squeeze-checked": "Note",
+  "follows-layer": "Note",
 };
 
 /** Limits that no message states, because they show only at run time. */
 const silentLimits = [
-  [/^top_?k/, "The order of ties and of NaN is the runtime's."],
+  [/^top_?k/, "The order of ties is the runtime's."],
   [
     /^(scatter|index_put|put_along_axis)$/,
     "Which of two assignments to one index wins is the runtime's choice.",
   ],
   [/^argsort$/, "Ties keep their order, even where Paddle's `stable=False` would shuffle them."],
   [/^rnn$/, "Dropout is ignored, as in inference."],
-  [/^squeeze/, "A squeezed dynamic axis must have size 1, unless the result is a model output."],
 ];
 
 const introduction = (registered) => `# Operators

@@ -54,7 +54,9 @@ export function* loadCases({ family = "", pattern = "", target = "" } = {}) {
     for (const row of lines.map((line) => JSON.parse(line))) {
       if (!wanted.test(row.name)) continue;
       for (const [key, recorded] of Object.entries(row.targets)) {
-        if (key.startsWith(target)) yield decodeCase(name, row, key, recorded);
+        if (!key.startsWith(target)) continue;
+        yield decodeCase(name, row, key, recorded);
+        if (recorded.eager) yield decodeCase(name, row, `${key}-eager`, recorded.eager);
       }
     }
   }

@@ -1,5 +1,6 @@
 /** Holds the converter to one recorded case, at every opset. */
 import { ConversionError, convert } from "../../wasm/node.js";
+import { diagnosticCodes } from "../docs/diagnostics-page.js";
 import { declarationDifference, outputsDifference } from "./compare.js";
 import {
   allNodes,
@@ -17,6 +18,10 @@ export const allOpsets = Array.from({ length: 17 }, (_, i) => 7 + i);
 const irVersionStarts = [7, 9, 10, 11, 12, 15, 19, 21, 23];
 const irVersionFor = (opset) => 2 + irVersionStarts.filter((start) => start <= opset).length;
 
+const inexactCodes = diagnosticCodes().flatMap(({ code, kind }) =>
+  kind === "inexact" ? code : [],
+);
+
 class CaseFailure extends Error {}
 
 function check(difference, where) {
@@ -29,8 +34,9 @@ const errorsOf = ({ diagnostics }) => diagnostics.filter(({ severity }) => sever
 /** A conversion that failed has diagnostics but no `bytes`. */
 export async function convertCase({ source, expect }, options) {
   const label = options.noOptimize ? "unoptimized" : `opset ${options.opset}`;
+  const allow = [expect.warns ?? []].flat().filter((code) => inexactCodes.includes(code));
   try {
-    const { onnx, report } = await convert(source, { ...expect.options, ...options });
+    const { onnx, report } = await convert(source, { allow, ...expect.options, ...options });
     const bytes = new Uint8Array(await onnx.arrayBuffer());
     return { label, ...options, bytes, report, diagnostics: report.diagnostics };
   } catch (error) {
@@ -40,8 +46,7 @@ export async function convertCase({ source, expect }, options) {
 }
 
 /** ONNX Runtime has no kernel for some operators' newest versions, and the converter says so. */
-const saysNotRunnable = ({ code, message }) =>
-  code === "run-time-limit" && /ONNX Runtime can run .* only up to opset/.test(message);
+const saysNotRunnable = ({ code }) => code === "runtime-lacks-operator";
 const isRunnable = ({ diagnostics }) => !diagnostics.some(saysNotRunnable);
 
 async function convertAtEveryOpset(recorded) {

@@ -27,6 +27,8 @@ def main() -> int:
 
     families = cache.families() if options.family == "all" else [options.family]
     problems = [] if options.replay_only else recordings.record(families, options.pattern)
+    if not options.replay_only:
+        recordings.record_edges(families)
     if not options.record_only:
         sys.stdout.flush()
         flags = [f"--pattern={options.pattern}", f"--target={options.target}"]

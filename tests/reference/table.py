@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from environments import TARGETS
+from recorder.layers import made
 from recorder.raw_operator import append
 from recorder.saved_model import Edit
 from recorder.specs import T, V, const, weight
 
 import paddle
 
-__all__ = ["T", "V", "append", "case", "const", "legacy", "pir", "weight"]
+__all__ = ["T", "V", "append", "case", "const", "legacy", "made", "pir", "weight"]
 
 # What the replay checks or does, as opposed to how the program is made.
 _EXPECTATIONS = {
@@ -26,7 +27,7 @@ _EXPECTATIONS = {
     "lowest",
     "any_rank",
 }
-_SETTINGS = _EXPECTATIONS | {"only", "to_static", "edit", "edit_after", "computed_by"}
+_SETTINGS = _EXPECTATIONS | {"only", "to_static", "eager", "edit", "edit_after", "computed_by"}
 
 Inputs = dict[str, T | list[T]]
 
@@ -40,6 +41,7 @@ class Case:
     to_static: bool = False
     edit: Edit = None
     expect: dict[str, Any] = field(default_factory=dict)
+    eager: bool = False
 
 
 @dataclass
@@ -81,7 +83,16 @@ def case(name: str, build: Callable[..., Any], /, **row: Any) -> None:
         raise ValueError(f"{name}: {sorted(unknown)} is not an input, a setting or a target")
     expect = {key: value for key, value in settings.items() if key in _EXPECTATIONS and value}
     to_static = settings.get("to_static", False)
-    added = Case(name, build, inputs, targets, to_static, settings.get("edit"), expect)
+    added = Case(
+        name,
+        build,
+        inputs,
+        targets,
+        to_static,
+        settings.get("edit"),
+        expect,
+        settings.get("eager", False),
+    )
     CASES[name] = _with_equal(added, settings.get("computed_by"), settings.get("edit_after"))
 
 

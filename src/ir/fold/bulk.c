@@ -59,12 +59,21 @@ bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, 
     }
 }
 
-bool overflows_float16(const float *items, int count)
+float largest_finite_magnitude(const float *items, int count)
 {
-    int found = 0;
-    for (int i = 0; i < count; i++)
-        found |= (fabsf(items[i]) >= 65520) & (fabsf(items[i]) < INFINITY);
-    return found;
+    /* Magnitudes order as their bits do, and a maximum of integers vectorises. */
+    const int32_t infinity = 0x7F800000;
+    int32_t largest = 0;
+    for (int i = 0; i < count; i++) {
+        int32_t bits;
+        memcpy(&bits, &items[i], sizeof bits);
+        bits &= INT32_MAX;
+        bits = bits < infinity ? bits : 0;
+        largest = bits > largest ? bits : largest;
+    }
+    float magnitude;
+    memcpy(&magnitude, &largest, sizeof magnitude);
+    return magnitude;
 }
 
 void repeat_first_element(void *items, size_t size, size_t count)

@@ -23,7 +23,7 @@ void run_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, DType
 /* The loops that whole weights pass through. They are in bulk.c, which is compiled for speed. */
 bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, DType dtype,
                      void *out);
-bool overflows_float16(const float *items, int count);
+float largest_finite_magnitude(const float *items, int count);
 void repeat_first_element(void *items, size_t size, size_t count);
 
 #endif

@@ -6,6 +6,14 @@ static Value *as_condition(Builder *b, Value *value)
     return cast(b, as_scalar(b, value), BOOL);
 }
 
+/* ONNX has no assertion, but an index out of range is an error. */
+Value *guarded(Builder *b, Value *x, Value *condition)
+{
+    if (is_all(b, condition, 1))
+        return x;
+    return gather(b, unsqueeze(b, x, INTS(0)), cast(b, logical_not(b, condition), I64), 0);
+}
+
 /* The sizes that hold for both. The others are ANY_SIZE. */
 static Ints common_dims(Builder *b, const Value *first, const Value *second)
 {

@@ -156,3 +156,11 @@ Value *is_ordered(Builder *b, Value *x)
 {
     return logical_or(b, is_below(b, x, 1), is_above(b, x, 0));
 }
+
+/* Left open: NaN, or a batch of no images, after a convolution. Reductions and sorts there may skip
+ * the NaN, and an empty batch may stop the run. Why: ONNX does not define either, and tests for
+ * them would slow every convolution network. */
+bool minds_nan(const Value *x)
+{
+    return is_float(x->dtype) && !x->follows_conv;
+}

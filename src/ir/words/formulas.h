@@ -12,6 +12,9 @@ Value *squared(Builder *b, Value *x);
 Value *is_below(Builder *b, Value *x, double number);
 Value *is_above(Builder *b, Value *x, double number);
 Value *is_ordered(Builder *b, Value *x); /* not NaN, by comparisons alone */
+/* Whether Paddle's rule for NaN is worth nodes here. From a convolution it is not: one NaN has
+ * spoilt the whole result by then, and Paddle's own kernels leave open how. */
+bool minds_nan(const Value *x);
 Value *clamped(Builder *b, Value *x, double low, double high);
 /* float32 for a 16-bit float, which is too coarse for a formula of several steps. */
 Value *widened(Builder *b, Value *x);

@@ -22,6 +22,12 @@ bool may_be_below(Builder *b, Value *integers, int64_t limit)
     return false;
 }
 
+bool may_be_empty(Builder *b, const Value *x, int axis)
+{
+    Dim dim = x->dims[axis];
+    return is_known(dim) ? !dim : !(x->follows_conv && follows_from_inputs(b, dim));
+}
+
 Value *from_start(Builder *b, Value *indices, Value *size)
 {
     indices = cast(b, indices, I64);

@@ -9,6 +9,9 @@
 
 /* False when every element is sure to be `limit` or more. `limit` is 0 or less. */
 bool may_be_below(Builder *b, Value *integers, int64_t limit);
+/* Whether Paddle's rules for an empty axis are worth nodes here. A convolution has a picture. */
+bool may_be_empty(Builder *b, const Value *x, int axis);
+
 /* Counts negative indices from the end of an axis of that size. Gives int64. */
 Value *from_start(Builder *b, Value *indices, Value *size);
 /* The shape of `x`, with another size for one axis. */

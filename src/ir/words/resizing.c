@@ -115,6 +115,8 @@ Value *sample_by_gathers(Builder *b, Value *image, Value *grid, GridSampling how
     grid = widened(b, grid);
     Value *rows = along_axis(b, iota(b, size_of(b, image, 0)), 0, rank - 1);
     Value *weights = NULL;
+    Value *border = SHAPE(b, VECTOR(b, 0, 0), repeated(b, 1, rank - 2));
+    Value *framed = pad(b, image, SHAPE(b, border, border), NULL);
     for (int axis = 2; axis < rank; axis++) {
         Value *size = cast(b, size_of(b, image, axis), grid->dtype);
         Value *pixels = grid_pixels(b, pick(b, grid, -1, rank - 1 - axis), size, how);
@@ -126,22 +128,22 @@ Value *sample_by_gathers(Builder *b, Value *image, Value *grid, GridSampling how
             Value *both = float_vector(b, grid->dtype, FLOATS(0, 1));
             taps = add(b, unary(b, OP_Floor, pixels), along_axis(b, both, 0, rank + axis - 2));
         }
-        Value *last = plus(b, size, -1);
-        Value *inside = between_0_and(b, taps, last);
-        Value *overshoot = absolute(b, sub(b, taps, inside));
+        /* Outside lies a border of zeros. A weight of 0 would make NaN of an infinity. */
+        Value *inside = minimum(b, at_least(b, taps, -1), size);
         if (how.ends_at_centers)
-            overshoot =
-                unary(b, OP_Ceil, absolute(b, sub(b, pixels, between_0_and(b, pixels, last))));
-        Value *weight = at_least(b, number_minus(b, 1, overshoot), 0);
-        if (how.interpolation != NEAREST)
-            weight = mul(b, weight, number_minus(b, 1, absolute(b, sub(b, pixels, taps))));
-        weights = weights ? mul(b, weights, weight) : weight;
-        rows = add(b, mul(b, rows, size_of(b, image, axis)), cast(b, inside, I64));
+            inside = where(b, equal(b, pixels, between_0_and(b, pixels, plus(b, size, -1))), inside,
+                           size);
+        if (how.interpolation != NEAREST) {
+            Value *weight = number_minus(b, 1, absolute(b, sub(b, pixels, taps)));
+            weights = weights ? mul(b, weights, weight) : weight;
+        }
+        rows = add(b, mul(b, rows, size_of(b, framed, axis)), plus(b, cast(b, inside, I64), 1));
     }
     Value *table =
-        emit(b, OP_Flatten, VALUES(move_axis(b, image, 1, -1)), ATTRS(attr_int("axis", rank - 1)));
-    weights = unsqueeze(b, cast(b, weights, image->dtype), INTS(weights->rank));
-    Value *terms = mul(b, gather(b, table, rows, 0), weights);
+        emit(b, OP_Flatten, VALUES(move_axis(b, framed, 1, -1)), ATTRS(attr_int("axis", rank - 1)));
+    Value *terms = gather(b, table, rows, 0);
+    if (weights)
+        terms = mul(b, terms, unsqueeze(b, cast(b, weights, image->dtype), INTS(weights->rank)));
     Value *sum = reduce(b, OP_ReduceSum, terms, ints_range(b->ctx, 0, terms->rank - rank), false);
     return move_axis(b, sum, -1, 1);
 }

@@ -52,11 +52,37 @@ Value *reshape_to(Builder *b, Value *x, Ints shape)
     return reshape(b, x, int_vector(b, shape));
 }
 
+static Value *product_without_zeros(Builder *b, Value *sizes, Value **has_zero)
+{
+    Value *product = int_scalar(b, 1);
+    for (int64_t i = 0; i < static_dim(b, sizes, 0); i++) {
+        Value *size = item_of(b, sizes, i);
+        Value *is_zero = logical_not(b, cast(b, size, BOOL));
+        product = mul(b, product, add(b, size, cast(b, is_zero, I64)));
+        *has_zero = logical_or(b, *has_zero, is_zero);
+    }
+    return product;
+}
+
+Value *without_rest(Builder *b, Value *x, Value *shape)
+{
+    Value *is_empty = scalar(b, BOOL, 0);
+    Value *has_zero = is_empty;
+    Value *total = product_without_zeros(b, shape_of(b, x), &is_empty);
+    Value *taken = unary(b, OP_Abs, product_without_zeros(b, shape, &has_zero));
+    Value *is_left = cast(b, logical_or(b, has_zero, logical_not(b, is_empty)), I64);
+    Value *rest = mul(b, divide(b, total, taken), is_left);
+    Value *is_rest = cast(b, with_number(b, OP_Equal, shape, -1), I64);
+    return add(b, shape, mul(b, is_rest, plus(b, rest, 1)));
+}
+
 Value *reshape_exactly(Builder *b, Value *x, Value *shape)
 {
-    Ints sizes;
+    Ints sizes = NO_INTS;
     if (element_count(x) > 0 || (known_ints(b, shape, &sizes) && ints_find(sizes, 0) < 0))
         return reshape(b, x, shape);
+    if (ints_find(sizes, -1) >= 0)
+        shape = without_rest(b, x, shape);
     return emit(b, OP_Reshape, VALUES(x, cast(b, shape, I64)), ATTRS(attr_int("allowzero", 1)));
 }
 

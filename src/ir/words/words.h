@@ -52,9 +52,11 @@ Value *item_of(Builder *b, Value *vector, int64_t index); /* a scalar */
  * computed at run time. */
 Value *reshape(Builder *b, Value *x, Value *shape);
 Value *reshape_to(Builder *b, Value *x, Ints shape);
-/* For tensors that may be empty: 0 means 0, and there is no -1. Costs nodes below opset 14. */
+/* For tensors that may be empty: 0 means 0, and a -1 beside it takes what the axes that are
+ * not empty leave. Costs nodes below opset 14. */
 Value *reshape_exactly(Builder *b, Value *x, Value *shape);
-Value *as_scalar(Builder *b, Value *x); /* of one element */
+Value *without_rest(Builder *b, Value *x, Value *shape); /* that shape, with its -1 worked out */
+Value *as_scalar(Builder *b, Value *x);                  /* of one element */
 Value *as_vector(Builder *b, Value *x);
 Value *squeeze(Builder *b, Value *x, Ints axes); /* no axes, no change */
 Value *unsqueeze(Builder *b, Value *x, Ints axes);
@@ -95,6 +97,9 @@ Value *arg_extreme(Builder *b, OnnxOp op, Value *x, int64_t axis, bool keep_dims
 /* The values, then their indices, sorted. Of equal values, the lower index comes first. */
 Values top_k(Builder *b, Value *x, Value *k, int64_t axis, bool largest);
 Value *matmul(Builder *b, Value *x, Value *y);
+
+/* `x`, by way of a node that stops the run unless the scalar `condition` holds. */
+Value *guarded(Builder *b, Value *x, Value *condition);
 
 /* Control flow. A callback builds a subgraph, and may be called more than once or not at all. */
 

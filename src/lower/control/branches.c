@@ -197,7 +197,7 @@ static void lower_select_output(Builder *b, const Op *op)
 
 const Lowering branch_lowerings[] = {
     {lower_if, .pir = "if(cond)", .legacy = "conditional_block|conditional_block_infer(cond)"},
-    {lower_select_input, .both = "select_input(mask)"},
-    {lower_select_output, .legacy = "select_output(x, mask)"},
+    {lower_select_input, .both = "select_input(mask)", .is_selection = true},
+    {lower_select_output, .legacy = "select_output(x, mask)", .is_selection = true},
     {0},
 };

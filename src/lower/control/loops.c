@@ -132,6 +132,9 @@ static Values lower_trips(Builder *b, const Op *op, Value *condition)
     return from_tensors(b, &state, tensors);
 }
 
+/* Left open: a variable that is unset or the number 0 before a loop which makes no trip, or a
+ * branch that is not taken. It is zeros, of the rank that it would have got. Why: Paddle gives an
+ * unset tensor or a marker, and Paddle 2 saves the 0 as it saves that marker. */
 static void lower_while(Builder *b, const Op *op)
 {
     REQUIRE(b, op->flow == FLOW_LOOP, "it has no block");

@@ -1,4 +1,5 @@
 #include "lower/control/paths.h"
+#include "lower/lowerer.h"
 
 #include <math.h>
 
@@ -79,10 +80,12 @@ Value *coerce(Builder *b, const Var *var, Value *value, const Value *like)
     if (is_placeholder(b, value))
         return filler(b, like->dtype, dims_of(like));
     bool is_same_number = value->rank + like->rank == 1 && element_count(like) == 1;
-    if (value->dtype != like->dtype || !(is_stand_in(b, var, value) || is_same_number))
-        diagnose(b->ctx, CODE_RUN_TIME_LIMIT,
+    if (value->dtype != like->dtype || !(is_stand_in(b, var, value) || is_same_number)) {
+        map_put_at(b->ctx, &lowerer_of(b)->coerced, var, b->ctx->origin);
+        diagnose(b->ctx, CODE_TYPE_UNIFIED,
                  "%s is %s on one path and %s on another; ONNX needs one type, so it always has "
                  "the second's dtype and rank",
                  var->name, type_text(b->ctx, value), type_text(b->ctx, like));
+    }
     return reshape_to(b, cast(b, value, like->dtype), ints_filled(b->ctx, like->rank, 1));
 }

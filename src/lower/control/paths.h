@@ -22,7 +22,7 @@ Value *filler(Builder *b, DType dtype, Ints dims);
 bool have_one_type(const Value *first, const Value *second);
 /* Whether `value` is a single number that can take the type of `like`. */
 bool can_coerce(Builder *b, const Value *value, const Value *like);
-/* Warns where that may change a result. `var` is what holds `value`. */
+/* Tells where that may change a result. `var` is what holds `value`. */
 Value *coerce(Builder *b, const Var *var, Value *value, const Value *like);
 
 #endif

@@ -69,6 +69,8 @@ static void give_detections(Builder *b, const Op *op, Selection found, Value *ba
     Value *score = unsqueeze(b, found.scores, INTS(1));
     Value *rows = concat(b, VALUES(cast(b, column[CLASS], box->dtype), score, box), 1);
     Value *index = add(b, mul(b, column[outer], size_of(b, boxes, 1)), column[inner]);
+    if (outer == IMAGE)
+        makes_sequences_of(b, op, boxes);
     result(b, op, OUT, result_vars(b, op, INDEX).n ? rows : marked_if_empty(b, rows));
     result(b, op, INDEX, cast(b, index, I32));
     result(b, op, COUNTS, rows_per_image(b, squeeze(b, column[IMAGE], INTS(1)), batch));
@@ -112,6 +114,8 @@ static void lower_multiclass_nms(Builder *b, const Op *op)
     Value *scores = greedy.candidates.scores;
     Value *counts = arg_counts(b, op, "rois_num");
     bool is_batched = scores->rank == 3;
+    if (!is_batched && !counts)
+        greedy.candidates.scores = of_one_sequence(b, op, scores);
     Value *batch = is_batched ? size_of(b, scores, 0)
                    : counts   ? size_of(b, counts, 0)
                               : int_scalar(b, 1);
@@ -124,6 +128,8 @@ static void lower_multiclass_nms(Builder *b, const Op *op)
     give_detections(b, op, found, batch, is_batched ? IMAGE : BOX, is_batched ? BOX : CLASS);
 }
 
+/* Left open: equal scores in `matrix_nms` and `generate_proposals`. The lower index comes first.
+ * Why: Paddle's sort is not stable. */
 static void lower_matrix_nms(Builder *b, const Op *op)
 {
     Candidates candidates = candidates_of(b, op);
@@ -196,7 +202,7 @@ static void lower_nms(Builder *b, const Op *op)
     if (!(threshold >= 0))
         REFUSE(b, "the threshold is negative");
     if (boxes->dtype == F64)
-        diagnose(b->ctx, CODE_PRECISION_LOSS, "overlaps are computed in float32");
+        diagnose(b->ctx, CODE_PRECISION_LOSS, "overlaps would be computed in float32");
     Value *count = size_of(b, boxes, 0);
     Value *scores = cast(b, sub(b, count, iota(b, count)), F32);
     Candidates all = {with_rank(b, boxes, 3), with_rank(b, scores, 3), .limit = -1};

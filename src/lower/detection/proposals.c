@@ -73,6 +73,7 @@ static void lower_generate_proposals(Builder *b, const Op *op)
     Value *places = greedy.threshold > 0
                         ? gather(b, suppress_greedily(b, &greedy), VECTOR(b, 0, 2), 1)
                         : places_of(b, is_valid);
+    makes_sequences_of(b, op, all);
     result(b, op, 0, at_places(b, boxes, places));
     result(b, op, 1, unsqueeze(b, at_places(b, scores, places), INTS(1)));
     result(b, op, 2, rows_per_image(b, pick(b, places, 1, 0), size_of(b, all, 0)));
@@ -101,8 +102,10 @@ static void lower_distribute_fpn_proposals(Builder *b, const Op *op)
             levels > 0 &&
                 levels - 1 == arg_float(b, op, "max_level", 0) - arg_float(b, op, "min_level", 0),
             "it needs one output for each level");
-    if (!counts && wants_result(b, op, 1))
+    if (!counts && wants_result(b, op, 1)) {
         take_one_image(b, NULL);
+        rois = of_one_sequence(b, op, rois);
+    }
     Value *images = images_of_rows(b, counts ? counts : VECTOR(b, 1), rois);
     Value *batch = counts ? size_of(b, counts, 0) : int_scalar(b, 1);
     Value *level_of_row = levels_of(b, op, rois, levels);
@@ -143,6 +146,7 @@ static void lower_collect_fpn_proposals(Builder *b, const Op *op)
         result(b, op, 1, rows_per_image(b, best_images, size_of(b, as_vector(b, counts.v[0]), 0)));
     } else {
         take_one_image(b, NULL);
+        best = of_one_sequence(b, op, best);
         result(b, op, 1, cast(b, as_vector(b, count), I32));
     }
     result(b, op, 0, gather(b, concat(b, rois, 0), best, 0));

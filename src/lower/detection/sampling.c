@@ -21,6 +21,9 @@ static Ints pooled_size(Builder *b, const Op *op)
     return ints_copy(b->ctx, size);
 }
 
+/* Left open: a `roi_align` sample exactly on the map's far edge, and an aligned box without area.
+ * The first may be kept or dropped, and the second gives 0. Why: Rounding decides the first, and
+ * for the second Paddle's CPU kernel divides 0 by 0. */
 static void lower_roi_align(Builder *b, const Op *op)
 {
     Value *x = of_rank(b, arg(b, op, "x"), 4);

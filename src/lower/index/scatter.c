@@ -3,6 +3,8 @@
 
 #include "lower/sizes.h"
 
+/* Left open: an index that an overwrite names twice. The runtime picks the update that wins. Why:
+ * Neither Paddle nor ONNX defines it. */
 /* Without `overwrite`, a row that is named becomes the sum of its updates. */
 static void lower_scatter(Builder *b, const Op *op)
 {
@@ -107,8 +109,8 @@ static void lower_put_along_axis(Builder *b, const Op *op)
                        int_vector(b, ints_range(b->ctx, 0, index->rank)), NULL);
     double neutral = reductions[reduction].neutral;
     /* Paddle's minimum and maximum neither take a NaN nor replace one. ONNX leaves that open. */
-    bool minds_nan = isinf(neutral) && is_float(x->dtype);
-    if (minds_nan)
+    bool keeps_nan = isinf(neutral) && is_float(x->dtype);
+    if (keeps_nan)
         values = where(b, unary(b, OP_IsNaN, values), scalar_like(b, values, neutral), values);
     if (!include_self && reduction != ASSIGN) {
         /* Any of an element's own updates leaves its minimum or maximum as it is. */
@@ -116,7 +118,7 @@ static void lower_put_along_axis(Builder *b, const Op *op)
         x = scatter_elements(b, x, index, start, axis, "none");
     }
     Value *reduced = scatter_elements(b, x, index, values, axis, reductions[reduction].name);
-    x = minds_nan ? where(b, unary(b, OP_IsNaN, x), x, reduced) : reduced;
+    x = keeps_nan ? where(b, unary(b, OP_IsNaN, x), x, reduced) : reduced;
     result(b, op, 0, reduction == MEAN ? mean_of_sums(b, x, index, axis, include_self) : x);
 }
 

@@ -22,12 +22,15 @@ static void give_top(Builder *b, const Op *op, Value *k, bool largest)
     int axis = arg_axis(b, op, "axis", x->rank, -1);
     Values top = VALUES(x, int_scalar(b, 0));
     if (x->rank > 0)
-        top = k ? top_k(b, x, k, axis, largest)
-                : sorted_with_nan(b, x, size_of(b, x, axis), axis, largest);
+        top = k && !minds_nan(x)
+                  ? top_k(b, x, k, axis, largest)
+                  : sorted_with_nan(b, x, k ? k : size_of(b, x, axis), axis, largest);
     for (int i = 0; i < top.n; i++)
         result(b, op, i, top.v[i]);
 }
 
+/* Left open: ties in `topk` and `argsort`. The lower index comes first. Why: Paddle's sort is not
+ * stable. */
 static void lower_top_k(Builder *b, const Op *op)
 {
     Value *k = arg_scalar(b, op, "k", I64, 1);

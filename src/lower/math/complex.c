@@ -120,12 +120,16 @@ static void lower_cast(Builder *b, const Op *op)
     result(b, op, 0, dtype == BOOL ? logical_or(b, z.real, z.imaginary) : z.real);
 }
 
+static Value *product_of_parts(Builder *b, OnnxOp op, Parts u, Parts v)
+{
+    return joined(b, sub(b, binary(b, op, u.real, v.real), binary(b, op, u.imaginary, v.imaginary)),
+                  add(b, binary(b, op, u.real, v.imaginary), binary(b, op, u.imaginary, v.real)));
+}
+
 static Value *product(Builder *b, Value *x, Value *y)
 {
     Parts u = parts_of(b, x);
-    Parts v = parts_of(b, y);
-    return joined(b, sub(b, mul(b, u.real, v.real), mul(b, u.imaginary, v.imaginary)),
-                  add(b, mul(b, u.real, v.imaginary), mul(b, u.imaginary, v.real)));
+    return product_of_parts(b, OP_Mul, u, parts_of(b, y));
 }
 
 static void lower_arithmetic(Builder *b, const Op *op)
@@ -140,6 +144,16 @@ static void lower_arithmetic(Builder *b, const Op *op)
     else
         z = binary(b, variant(b).op, pair.x, pair.y);
     result(b, op, 0, z);
+}
+
+static void lower_matmul(Builder *b, const Op *op)
+{
+    Operands pair = complex_operands(b, op);
+    bool turns_x = arg_bool(b, op, "transpose_x", false) && pair.x->rank > 2;
+    bool turns_y = arg_bool(b, op, "transpose_y", false) && pair.y->rank > 2;
+    Parts u = parts_of(b, turns_x ? swap_axes(b, pair.x, -3, -2) : pair.x);
+    Parts v = parts_of(b, turns_y ? swap_axes(b, pair.y, -3, -2) : pair.y);
+    result(b, op, 0, product_of_parts(b, OP_MatMul, u, v));
 }
 
 /* An attribute holds a complex number as two floats. */
@@ -261,5 +275,7 @@ const Lowering complex_lowerings[] = {
                "pad3d|reduce_mean|reduce_sum|reshape2|roll|shape|size|slice|split|"
                "squeeze2|stack|strided_slice|tile|transpose2|unsqueeze2|unstack|where()",
      .for_complex = true},
+    {lower_matmul, .pir = "matmul|bmm(x, y)",
+     .legacy = "matmul_v2|bmm(transpose_x=trans_x, transpose_y=trans_y)", .for_complex = true},
     {0},
 };

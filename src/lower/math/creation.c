@@ -12,7 +12,7 @@ Value *new_shape(Builder *b, const Op *op)
     /* Of sequences, Paddle counts the sequences and not their rows. */
     if (arg_var(b, op, "input")->lod_level > 0 && arg_int(b, op, "input_dim_idx", 0) == 0) {
         diagnose(b->ctx, CODE_ONE_SEQUENCE, "the input is taken as one sequence");
-        batch = int_scalar(b, 1);
+        batch = of_one_sequence(b, op, int_scalar(b, 1));
     }
     return SHAPE(b, slice_axis(b, shape, 0, 0, axis), batch,
                  slice_axis(b, shape, 0, axis + 1, INT64_MAX));
@@ -109,21 +109,24 @@ static void lower_eye(Builder *b, const Op *op)
 
 const Lowering creation_lowerings[] = {
     {lower_full, .pir = "full()",
-     .legacy = "fill_constant|empty(" SHAPE_SPELLINGS ", value=ValueTensor|str_value|value)"},
-    {lower_full, .pir = "full_with_tensor(value, shape)"},
-    {lower_full, .pir = "empty(shape)"},
+     .legacy = "fill_constant|empty(" SHAPE_SPELLINGS ", value=ValueTensor|str_value|value)",
+     .sizes = SIZES_OF_RESULT},
+    {lower_full, .pir = "full_with_tensor(value, shape)", .sizes = SIZES_OF_RESULT},
+    {lower_full, .pir = "empty(shape)", .sizes = SIZES_OF_RESULT},
     {lower_full, .pir = "full_batch_size_like(input)",
-     .legacy = "fill_constant_batch_size_like(input, value=str_value|value)"},
+     .legacy = "fill_constant_batch_size_like(input, value=str_value|value)",
+     .sizes = SIZES_OF_RESULT},
     {lower_full_like, .pir = "full_like|empty_like|fill(x, value)",
      .legacy = "fill_any_like|fill_zeros_like|fill_zeros_like2|fill_any(x)"},
     {lower_full_int_array, .pir = "full_int_array()"},
     {lower_assign_value, .pir = "assign_value|assign_value_(output)",
      .legacy = "assign_value(values=values|fp32_values|fp64_values|int32_values|int64_values|"
                "bool_values)",
-     .ignore = "output"},
-    {lower_arange, .pir = "arange(start, end, step)", .legacy = "range(start, end, step)"},
-    {lower_linspace, "linspace(start, stop, num)"},
+     .ignore = "output", .sizes = SIZES_OF_RESULT},
+    {lower_arange, .pir = "arange(start, end, step)", .legacy = "range(start, end, step)",
+     .sizes = SIZES_OF_RESULT},
+    {lower_linspace, "linspace(start, stop, num)", .sizes = SIZES_OF_RESULT},
     {lower_logspace, "logspace(start, stop, num, base)"},
-    {lower_eye, "eye(num_rows, num_columns)"},
+    {lower_eye, "eye(num_rows, num_columns)", .sizes = SIZES_OF_RESULT},
     {0},
 };

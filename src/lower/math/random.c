@@ -53,6 +53,8 @@ static Value *with_diagonal(Builder *b, const Op *op, Value *x)
     return where(b, logical_and(b, is_on, is_early), value, x);
 }
 
+/* Left open: random draws. They have Paddle's distribution, and not its numbers. Why: ONNX leaves
+ * the generator to the runtime. */
 static void lower_uniform(Builder *b, const Op *op)
 {
     DType dtype = arg_dtype(b, op, "dtype", F32);

@@ -3,10 +3,12 @@
 
 void note_training_mode(Builder *b)
 {
-    diagnose(b->ctx, CODE_RANDOM_OUTPUT,
-             "dropout was saved in training mode, and is converted as at inference");
+    diagnose(b->ctx, CODE_TRAINING_MODE,
+             "it was saved in training mode, and is converted as at inference");
 }
 
+/* Left open: dropout saved in training mode. It is converted as at inference. Why: Paddle's
+ * predictor does so, while its executor draws a random mask. */
 static void lower_dropout(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
@@ -21,7 +23,7 @@ static void lower_dropout(Builder *b, const Op *op)
 static void lower_rrelu(Builder *b, const Op *op)
 {
     if (!arg_bool(b, op, "is_test", false))
-        REFUSE(b, "it is in training mode");
+        note_training_mode(b);
     double slope = (arg_float(b, op, "lower", 1.0 / 8) + arg_float(b, op, "upper", 1.0 / 3)) / 2;
     Value *x = arg(b, op, "x");
     result(b, op, 0, where(b, is_below(b, x, 0), times(b, x, slope), x));

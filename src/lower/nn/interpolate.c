@@ -276,13 +276,14 @@ const Lowering interpolate_lowerings[] = {
             "(x, out_size, size_tensor, scale_tensor, scale_list=scale)",
      .legacy = "linear_interp_v2|bilinear_interp_v2|trilinear_interp_v2|nearest_interp_v2|"
                "bicubic_interp_v2(scale_tensor=Scale, scale_list=scale)",
-     .ignore = outranked, .variant.form = VERSION_2},
+     .ignore = outranked, .variant.form = VERSION_2, .sizes = SIZES_OF_RESULT},
     {lower_interp,
      .legacy = "linear_interp|bilinear_interp|trilinear_interp|nearest_interp|bicubic_interp"
                "(scale_tensor=Scale, scale_list=scale)",
-     .ignore = outranked, .variant.form = VERSION_1},
+     .ignore = outranked, .variant.form = VERSION_1, .sizes = SIZES_OF_RESULT},
     {lower_grid_sample, .pir = "grid_sample(x, grid)", .legacy = "grid_sampler() Output"},
     {lower_affine_grid, .pir = "affine_grid(theta, output_shape)",
-     .legacy = "affine_grid(output_shape=OutputShape|output_shape) Output"},
+     .legacy = "affine_grid(output_shape=OutputShape|output_shape) Output",
+     .sizes = SIZES_OF_RESULT},
     {0},
 };

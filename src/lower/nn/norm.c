@@ -43,6 +43,9 @@ static void lower_batch_norm(Builder *b, const Op *op)
     if (uses_batch_statistics(b, op)) {
         Ints axes = ints_joined(b->ctx, INTS(0), ints_range(b->ctx, 2, x->rank));
         y = with_channel_parameters(b, op, moments_of(b, x, axes, epsilon).standardized, 1);
+        /* A channel's only value passes through (phi/kernels/cpu/batch_norm_kernel.cc). */
+        Value *count = mul(b, size_of(b, x, 0), size_product(b, x, 2, x->rank));
+        y = where(b, with_number(b, OP_Equal, count, 1), x, y);
     } else {
         Value *scale = arg_parameter(b, op, "scale", x, shape_of(b, mean), 1);
         Value *bias = arg_parameter(b, op, "bias", x, shape_of(b, mean), 0);

@@ -221,9 +221,9 @@ static const char unpool_unused[] = "unpooling_type ksize strides paddings paddi
 
 const Lowering pool_lowerings[] = {
     {lower_pool, .pir = "pool2d(x, kernel_size)", .legacy = "pool2d(kernel_size=ksize)",
-     .ignore = sliding_only, .variant.axes = 2},
+     .ignore = sliding_only, .variant.axes = 2, .sizes = SIZES_AS_WINDOW},
     {lower_pool, .pir = "pool3d(x)", .legacy = "pool3d(kernel_size=ksize)", .ignore = sliding_only,
-     .variant.axes = 3},
+     .variant.axes = 3, .sizes = SIZES_AS_WINDOW},
     {lower_lp_pool, .pir = "lp_pool2d(x, kernel_size)", .ignore = "pooling_type exclusive",
      .variant.axes = 2},
     {lower_max_pool_with_index, .pir = "max_pool2d_with_index(x)",

@@ -148,6 +148,7 @@ static void lower_im2sequence(Builder *b, const Op *op)
     Patches patches = arg_patches(b, op);
     Value *sizes = sizes_of(b, x, 2, 4);
     Value *real_sizes = optional_arg(b, op, "y");
+    makes_sequences_of(b, op, x);
     if (!real_sizes || x->dims[0] == 1) {
         Value *counts = patch_counts(b, &patches, sizes);
         result(b, op, 0, patch_rows(b, &patches, x, counts, padding_after(b, &patches)));

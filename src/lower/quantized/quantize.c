@@ -28,6 +28,9 @@ static int channel_axis(Builder *b, const Op *op, const Value *x)
     return axis < 0 ? WHOLE_TENSOR : axis_index(b, axis, x->rank);
 }
 
+/* Left open: an activation half way between two int8 levels. `QuantizeLinear` rounds it to the even
+ * one, and `fake_*` operators away from zero. Why: ONNX has one rounding, and the last bit of the
+ * layer before decides such a value in Paddle too. */
 static void lower_fake_quantize(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
@@ -92,6 +95,13 @@ static void lower_linear(Builder *b, const Op *op)
     REQUIRE(b, grid.top > 0, "qmax is not positive");
     grid.range = fitted_range(b, arg(b, op, "scale"), x, grid.axis);
     if (variant(b).form & DEQUANTIZES) {
+        /* Paddle's ops.yaml gives the PIR operator the kernel of quantize_linear. */
+        if (!is_legacy(op))
+            diagnose(b->ctx,
+                     grid.top == LARGEST_E4M3 || grid.top == LARGEST_E5M2 ? CODE_PADDLE_DISAGREES
+                                                                          : CODE_FOLLOWS_LAYER,
+                     "Paddle 3 quantises here when it runs the saved model, and dequantises in the "
+                     "layer that was saved; the file follows the layer");
         result(b, op, 0, from_levels(b, x, grid));
         return;
     }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "lower/operands.h"
+#include "lower/reduce/exact.h"
 
 static Ints every_axis(Builder *b, const Value *x)
 {
@@ -85,11 +86,16 @@ static void lower_reduce(Builder *b, const Op *op)
     result(b, op, 0, reduced_as_asked(b, op, reduce, arg(b, op, "x")));
 }
 
+static void lower_product(Builder *b, const Op *op)
+{
+    result(b, op, 0, reduced_as_asked(b, op, exact_product, arg(b, op, "x")));
+}
+
 /* Large int64 are looked up by position, for the same reason as in `extreme`. */
 static Value *reduce_to_extreme(Builder *b, OnnxOp op, Value *x, Ints axes, bool keep_dims)
 {
     if (x->dtype != I64 || x->elements || x->contents)
-        return reduce(b, op, x, axes, keep_dims);
+        return extreme_or_nan(b, op, x, axes, keep_dims);
     for (int i = 0; i < axes.n; i++) {
         Value *at = arg_extreme(b, op == OP_ReduceMax ? OP_ArgMax : OP_ArgMin, x, axes.v[i], true);
         x = gather_elements(b, x, at, axes.v[i]);
@@ -107,7 +113,8 @@ static void lower_sum(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     DType usual = x->dtype == BOOL ? I64 : x->dtype == I32 ? declared_dtype(b, op, I64) : x->dtype;
-    result(b, op, 0, reduced_as_asked(b, op, reduce, cast(b, x, arg_dtype(b, op, "dtype", usual))));
+    result(b, op, 0,
+           reduced_as_asked(b, op, exact_sum, cast(b, x, arg_dtype(b, op, "dtype", usual))));
 }
 
 Value *any_or_all(Builder *b, OnnxOp op, Value *x, Ints axes, bool keep_dims)
@@ -127,7 +134,9 @@ static void lower_mean(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     Value *summed = is_legacy(op) ? x : float_arg(b, op, "x");
-    result(b, op, 0, cast(b, reduced_as_asked(b, op, reduce, summed), x->dtype));
+    result(
+        b, op, 0,
+        cast(b, reduced_as_asked(b, op, is_legacy(op) ? reduce : mean_or_nan, summed), x->dtype));
 }
 
 enum { VARIANCE, DEVIATION };
@@ -145,7 +154,8 @@ static void lower_variance(Builder *b, const Op *op)
     for (int i = 0; i < axes.n; i++)
         count = mul(b, count, size_of(b, x, axes.v[i]));
     Value *freedom = plus(b, cast(b, count, x->dtype), -arg_float(b, op, "correction", 1));
-    y = divide(b, y, where(b, is_above(b, freedom, 0), freedom, scalar_like(b, x, INFINITY)));
+    Value *infinite_or_nan = times(b, cast(b, count, x->dtype), INFINITY); /* NaN of no elements */
+    y = divide(b, y, where(b, is_above(b, freedom, 0), freedom, infinite_or_nan));
     result(b, op, 0,
            cast(b, variant(b).form == DEVIATION ? unary(b, OP_Sqrt, y) : y, input->dtype));
 }
@@ -153,7 +163,7 @@ static void lower_variance(Builder *b, const Op *op)
 static void lower_mean_all(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
-    result(b, op, 0, reduce(b, OP_ReduceMean, x, every_axis(b, x), false));
+    result(b, op, 0, mean_or_nan(b, OP_ReduceMean, x, every_axis(b, x), false));
 }
 
 static Value *p_norm(Builder *b, Value *x, double p, Ints axes, bool keep_dims)
@@ -195,7 +205,11 @@ static void lower_dist(Builder *b, const Op *op)
 {
     Value *difference = sub(b, arg(b, op, "x"), arg(b, op, "y"));
     double p = arg_float(b, op, "p", 2);
-    result(b, op, 0, p_norm(b, difference, p, every_axis(b, difference), false));
+    Value *norm = p_norm(b, difference, p, every_axis(b, difference), false);
+    if (p < 0 || isinf(p)) /* dist_kernel.cc gives 0 for empty tensors */
+        norm = where(b, is_above(b, size_product(b, difference, 0, difference->rank), 0), norm,
+                     scalar_like(b, norm, 0));
+    result(b, op, 0, norm);
 }
 
 static void lower_norm(Builder *b, const Op *op)
@@ -218,6 +232,10 @@ static void lower_arg_extreme(Builder *b, const Op *op)
     Value *x = arg(b, op, "x");
     Value *axis = arg_scalar(b, op, "axis", I64, -1);
     bool keep_dims = arg_bool(b, op, "keepdims", false);
+    /* Paddle passes over NaN here, and runtimes stop at it. */
+    if (minds_nan(x))
+        x = where(b, unary(b, OP_IsNaN, x),
+                  scalar_like(b, x, variant(b).op == OP_ArgMax ? -INFINITY : INFINITY), x);
     int64_t known;
     if (arg_bool(b, op, "flatten", false) || x->rank == 0) {
         /* Up to Paddle 2.4 the result is [1], whatever is asked. */
@@ -246,7 +264,7 @@ const Lowering reduction_lowerings[] = {
     REDUCTION(lower_extreme, "min(x, axis)", "reduce_min", OP_ReduceMin),
     REDUCTION(lower_extreme, "amax(x)", "reduce_amax|amax", OP_ReduceMax),
     REDUCTION(lower_extreme, "amin(x)", "reduce_amin|amin", OP_ReduceMin),
-    REDUCTION(lower_reduce, "prod(x, axis, keepdim=keepdim|keep_dim)", "reduce_prod",
+    REDUCTION(lower_product, "prod(x, axis, keepdim=keepdim|keep_dim)", "reduce_prod",
               OP_ReduceProd),
     REDUCTION(lower_any_or_all, "all(x)", "reduce_all", OP_And),
     REDUCTION(lower_any_or_all, "any(x)", "reduce_any", OP_Or),

@@ -80,7 +80,10 @@ static void lower_cumulative(Builder *b, const Op *op)
     else
         rows = emit(b, OP_CumSum, VALUES(rows, int_scalar(b, along)),
                     ATTRS(attr_int("exclusive", exclusive), attr_int("reverse", reverse)));
-    result(b, op, 0, is_direct ? rows : reshape_exactly(b, rows, shape_of(b, x)));
+    Value *y = is_direct ? rows : reshape_exactly(b, rows, shape_of(b, x));
+    if (exclusive && variant(b).op == OP_Add) /* cum_kernel.cc copies a tensor of one element */
+        y = where(b, with_number(b, OP_Equal, size_product(b, x, 0, x->rank), 1), x, y);
+    result(b, op, 0, y);
 }
 
 const Lowering scan_lowerings[] = {

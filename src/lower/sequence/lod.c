@@ -118,7 +118,7 @@ static void lower_add_position_encoding(Builder *b, const Op *op)
 static void lower_sequence_concat(Builder *b, const Op *op)
 {
     take_one_sequence(b, op, "x");
-    result(b, op, 0, concat(b, arg_list(b, op, "x"), 0));
+    result(b, op, 0, of_one_sequence(b, op, concat(b, arg_list(b, op, "x"), 0)));
 }
 
 static void lower_sequence_reshape(Builder *b, const Op *op)
@@ -162,9 +162,7 @@ static void lower_sequence_unpad(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     Value *is_real = within_lengths(b, as_vector(b, arg(b, op, "length")), size_of(b, x, 1));
-    if (x->dims[0] > 1)
-        diagnose(b->ctx, CODE_ONE_SEQUENCE,
-                 "ONNX has no LoD, so later operators see the batch as one sequence");
+    makes_sequences_of(b, op, x);
     Value *rows = merge_axes(b, x->rank == 2 ? unsqueeze(b, x, INTS(2)) : x, 0, 2);
     result(b, op, 0,
            emit(b, OP_Compress, VALUES(rows, as_vector(b, is_real)), ATTRS(attr_int("axis", 0))));

@@ -13,7 +13,7 @@ Value *arg_sequence(Builder *b, const Op *op, const char *name)
     Value *x = arg(b, op, name);
     REQUIRE(b, x->rank > 0, "a sequence needs an axis");
     take_one_sequence(b, op, name);
-    return x;
+    return of_one_sequence(b, op, x);
 }
 
 Value *within_lengths(Builder *b, Value *lengths, Value *count)

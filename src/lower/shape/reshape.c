@@ -1,4 +1,5 @@
 /* Operators that keep the elements and change or tell the shape. */
+#include "ir/infer/infer.h"
 #include "lower/sizes.h"
 
 static void lower_assign(Builder *b, const Op *op)
@@ -21,38 +22,73 @@ static void lower_is_empty(Builder *b, const Op *op)
     result(b, op, 0, logical_not(b, cast(b, unary(b, OP_Size, arg(b, op, "x")), BOOL)));
 }
 
-/* A 0 keeps the size of its axis, except that Paddle 3 takes it as 0 for an empty tensor. */
+/* Whether ONNX's reading of a 0, as the size that the axis has, can differ from a literal one on an
+ * empty tensor, or leave a -1 undecided. */
+static bool zero_is_ambiguous(Builder *b, Value *x, Value *shape, int axis)
+{
+    Element size = elements_of(b, shape).v[axis];
+    if (size.kind == ELEMENT_NUMBER && size.value)
+        return false;
+    bool is_own = axis < x->rank && size.kind != ELEMENT_UNKNOWN &&
+                  (size.kind == ELEMENT_NUMBER || size.value == x->dims[axis]);
+    if (!is_own)
+        return true;
+    if (is_known(x->dims[axis]) && x->dims[axis])
+        return element_count(x) == 0; /* Paddle itself declares the size that it has */
+    for (int other = 0; other < x->rank && size.kind == ELEMENT_NUMBER; other++)
+        if (other != axis && may_be_empty(b, x, other))
+            return true;
+    return may_be_empty(b, x, axis) && may_be_below(b, shape, 0);
+}
+
+/* The shape in which 0 means 0, with the sizes that it keeps written out unless `x` is empty. */
+static Value *literal_shape(Builder *b, Value *x, Value *shape)
+{
+    Value *is_filled = cast(b, cast(b, unary(b, OP_Size, x), BOOL), I64);
+    Values sizes = {0};
+    for (int axis = 0; axis < length_of(b, shape); axis++) {
+        Value *size = item_of(b, shape, axis);
+        if (axis < x->rank && is_known(x->dims[axis]) && is_all(b, size, 0)) {
+            size = size_of(b, x, axis);
+        } else if (axis < x->rank && !size->elements && !size->is_size) {
+            Value *keeps = cast(b, with_number(b, OP_Equal, size, 0), I64);
+            if (is_all(b, keeps, 1))
+                size = mul(b, size_of(b, x, axis), is_filled);
+            else if (!is_all(b, keeps, 0))
+                size = add(b, size, mul(b, mul(b, size_of(b, x, axis), is_filled), keeps));
+        }
+        PUSH(b->ctx, sizes, size);
+    }
+    return join_sizes(b, sizes);
+}
+
+/* Left open: an empty input. The result is Paddle's or the run stops, except for an image without
+ * rows or columns, and for the other sizes of a result that is empty too. Why: Paddle's kernels
+ * leave such results unset, or contradict its own shape inference, and runtimes' layers reject
+ * them. */
+/* A 0 keeps the size of its axis, except that Paddle 3 takes it as 0 for an empty tensor, and gives
+ * a -1 beside it what the other axes leave (ValidateShape in phi/infermeta/unary.cc). */
 static void lower_reshape(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     Value *shape = arg_vector(b, op, "shape");
-    bool is_literal = !is_legacy(op) && ints_find(dims_of(x), 0) >= 0 && !may_be_below(b, shape, 0);
-    result(b, op, 0, (is_literal ? reshape_exactly : reshape)(b, x, shape));
-}
-
-/* Our size for the axis, or else the one that the file declares. Negative when neither is known. */
-static Dim expected_dim(const Var *var, const Value *x, int axis)
-{
-    bool is_declared = var && var->has_shape && var->dims.n == x->rank;
-    return is_known(x->dims[axis]) || !is_declared ? x->dims[axis] : var->dims.v[axis];
-}
-
-/* Paddle passes over a named axis whose size is not 1. A graph has fixed ranks, so an unknown size
- * counts as 1 where its axis is named, and as more where no axis is. */
-static void lower_squeeze(Builder *b, const Op *op)
-{
-    Value *x = arg(b, op, "x");
-    const Var *var = arg_var(b, op, "x");
-    Ints named = arg_axes(b, op, "axis", x);
-    Ints axes = {0};
-    for (int axis = 0; axis < x->rank; axis++) {
-        Dim dim = expected_dim(var, x, axis);
-        if (named.n ? ints_find(named, axis) >= 0 && (dim == 1 || !is_known(dim)) : dim == 1)
-            PUSH(b->ctx, axes, axis);
-        else if (!named.n && !is_known(dim))
-            diagnose(b->ctx, CODE_RUN_TIME_LIMIT, "a dynamic axis stays, even when its size is 1");
+    bool is_empty = false;
+    bool is_ambiguous = false;
+    for (int axis = 0; axis < x->rank; axis++)
+        is_empty |= may_be_empty(b, x, axis);
+    for (int axis = 0; is_empty && axis < length_of(b, shape); axis++)
+        is_ambiguous |= zero_is_ambiguous(b, x, shape, axis);
+    if (!is_ambiguous || !follows(b, EMPTY_RESHAPE_IS_LITERAL)) {
+        result(b, op, 0, reshape(b, x, shape));
+        return;
     }
-    result(b, op, 0, squeeze(b, x, axes));
+    bool is_surely_empty = element_count(x) == 0;
+    const Value *usual = is_surely_empty ? NULL : reshape(b, x, shape);
+    Value *y = reshape_exactly(b, x, is_surely_empty ? shape : literal_shape(b, x, shape));
+    for (int axis = 0; usual && axis < y->rank; axis++)
+        if (is_known(usual->dims[axis]))
+            assume_dim(y, axis, usual->dims[axis]);
+    result(b, op, 0, y);
 }
 
 /* Paddle inserts the axes one after the other, so each is a position in the tensor as the earlier
@@ -106,8 +142,8 @@ const Lowering reshape_lowerings[] = {
     {lower_numel, .pir = "numel(x)", .legacy = "size(x=Input)"},
     {lower_is_empty, .both = "is_empty(x)"},
     {lower_reshape, .pir = "reshape(x, shape)",
-     .legacy = "reshape|reshape2(x, shape=ShapeTensor|Shape|shape)", .ignore = "inplace"},
-    {lower_squeeze, .pir = "squeeze(x, axis)", .legacy = "squeeze|squeeze2(x, axis=axes)"},
+     .legacy = "reshape|reshape2(x, shape=ShapeTensor|Shape|shape)", .ignore = "inplace",
+     .sizes = SIZES_REGROUPED},
     {lower_unsqueeze, .pir = "unsqueeze(x, axis)",
      .legacy = "unsqueeze|unsqueeze2(x, axis=AxesTensorList|AxesTensor|axes)"},
     {lower_flatten, .pir = "flatten(x)", .legacy = "flatten_contiguous_range(x)"},

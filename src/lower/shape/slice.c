@@ -198,12 +198,13 @@ static void lower_set_value(Builder *b, const Op *op)
 }
 
 const Lowering slice_lowerings[] = {
-    {lower_slice, .pir = "slice(x, starts, ends)", .ignore = "infer_flags"},
+    {lower_slice, .pir = "slice(x, starts, ends)", .ignore = "infer_flags",
+     .sizes = SIZES_AS_BOUNDS},
     {lower_slice, .pir = "strided_slice(x, starts, ends, steps)",
      .legacy =
          "slice|strided_slice(x=Input, starts=StartsTensor|StartsTensorList|starts, "
          "ends=EndsTensor|EndsTensorList|ends, steps=StridesTensor|StridesTensorList|strides)",
-     .ignore = "infer_flags"},
+     .ignore = "infer_flags", .sizes = SIZES_AS_BOUNDS},
     {lower_crop, .pir = "crop(x, shape, offsets)",
      .legacy = "crop|crop_tensor(x, y, shape=ShapeTensor|Shape|shape, "
                "offsets=OffsetsTensor|Offsets|offsets)"},
@@ -212,9 +213,9 @@ const Lowering slice_lowerings[] = {
          "set_value(x=Input, starts=StartsTensorList|starts, ends=EndsTensorList|ends, "
          "steps=StepsTensorList|steps, decrease_axis=decrease_axes, values=ValueTensor|values|"
          "fp32_values|fp64_values|fp16_values|int32_values|int64_values|bool_values)",
-     .ignore = "dtype", .variant.form = WRITING},
+     .ignore = "dtype", .variant.form = WRITING, .sizes = SIZES_AS_BOUNDS},
     {lower_set_value,
      .pir = "set_value_with_tensor(x, values, starts, ends, steps, decrease_axis=decrease_axes)",
-     .variant.form = WRITING},
+     .variant.form = WRITING, .sizes = SIZES_AS_BOUNDS},
     {0},
 };

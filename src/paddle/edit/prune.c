@@ -13,19 +13,10 @@ static void need(Pruner *p, Var *var)
     var->is_read = true;
 }
 
-static void need_all(Pruner *p, Vars vars, const Op *reader)
+static void need_all(Pruner *p, Vars vars)
 {
-    for (int i = 0; i < vars.n; i++) {
-        Var *var = vars.v[i];
-        /* A fresh array is empty, and a selection may well pass over a value that is not there. */
-        if (var->is_undefined && var->kind != VAR_ARRAY &&
-            !(reader && starts_with(reader->type, "select_"))) {
-            p->ctx->origin = reader ? reader->origin : NULL;
-            fail(p->ctx, CODE_DAMAGED_PROGRAM, "%s is read, but is no input, weight or result",
-                 var->name);
-        }
-        need(p, var);
-    }
+    for (int i = 0; i < vars.n; i++)
+        need(p, vars.v[i]);
 }
 
 static void need_operator(Pruner *p, Op *op)
@@ -34,9 +25,9 @@ static void need_operator(Pruner *p, Op *op)
         return;
     op->is_needed = true;
     for (int s = 0; s < (op->flow ? 1 : op->inputs.n); s++)
-        need_all(p, op->inputs.v[s].vars, op);
+        need_all(p, op->inputs.v[s].vars);
     if (op->flow == FLOW_LOOP)
-        need_all(p, (Vars){op->regions.v[0].results.v, 1}, op);
+        need_all(p, (Vars){op->regions.v[0].results.v, 1});
 }
 
 static void trace(Pruner *p, const Var *var)
@@ -112,27 +103,30 @@ static void drop_unread(Vars *vars)
     vars->n = count;
 }
 
-static void warn_of_state(Ctx *ctx, Vars weights)
+/* Whether Paddle shows such a write depends on its scheduling and on its in-place pass. */
+static void report_stale_reads(Ctx *ctx, const Program *program)
 {
-    for (int i = 0; i < weights.n; i++) {
-        if (weights.v[i]->is_read && weights.v[i]->weight->is_rewritten) {
-            diagnose(ctx, CODE_RUN_TIME_LIMIT,
-                     "the model rewrites its weight %s: Paddle keeps the change for its next run, "
-                     "whereas every ONNX run starts from the saved value",
-                     weights.v[i]->name);
-            return;
-        }
+    for (int i = 0; i < program->stale_reads.n; i++) {
+        StaleRead read = program->stale_reads.v[i];
+        if (read.reader && !read.reader->is_needed)
+            continue;
+        ctx->origin = read.writer->origin;
+        diagnose(ctx, CODE_ALIASED_WRITE,
+                 "it writes in place to memory that %s may share through a loop or a branch; "
+                 "Paddle may show the write there too, and ONNX never does",
+                 read.name);
     }
+    ctx->origin = NULL;
 }
 
 void prune_program(Ctx *ctx, Program *program, bool is_cut)
 {
     Pruner p = {ctx};
-    need_all(&p, program->main.results, NULL);
+    need_all(&p, program->main.results);
     while (p.pending.n)
         trace(&p, p.pending.v[--p.pending.n]);
     sweep(&program->main);
     if (is_cut)
         drop_unread(&program->main.arguments);
-    warn_of_state(ctx, program->weights);
+    report_stale_reads(ctx, program);
 }

@@ -61,6 +61,7 @@ static void add_legacy_item(Draft *draft, Attribute *to, const Paddle__Attribute
     case LEGACY_BOOLEAN: add_int(ctx, to, from->b != 0); break;
     case LEGACY_BOOLEANS: add_int(ctx, to, from->bools[i] != 0); break;
     case LEGACY_BLOCK: add_int(ctx, to, from->block_idx); break;
+    case LEGACY_BLOCKS: add_int(ctx, to, from->blocks_idx[i]); break;
     case LEGACY_FLOAT: add_float(ctx, to, from->f); break;
     case LEGACY_FLOATS: add_float(ctx, to, from->floats[i]); break;
     case LEGACY_FLOAT64: add_float(ctx, to, from->float64); break;
@@ -86,7 +87,7 @@ static int64_t legacy_length(const Paddle__Attribute *stored)
     case LEGACY_FLOAT64S: return (int64_t)stored->n_float64s;
     case LEGACY_STRINGS: return (int64_t)stored->n_strings;
     case LEGACY_SCALARS: return (int64_t)stored->n_scalars;
-    case LEGACY_BLOCKS: return 0;
+    case LEGACY_BLOCKS: return (int64_t)stored->n_blocks_idx;
     default: return -1;
     }
 }

@@ -107,6 +107,7 @@ Op *new_operator(Draft *draft, const char *type, int block, int position)
              "%s is a TensorRT cache: its tensorrt_engine operator holds no Paddle operators",
              draft->file->name);
     note_training(draft, op->type);
+    draft->program->has_linear_quantizer |= ends_with(op->type, "quantize_linear");
     return op;
 }
 

@@ -13,8 +13,8 @@ typedef struct Cell {
     int depth;         /* of the region that declares it */
     Var *current;      /* the latest value in a home cell */
     int stamp;
-    Vars twins;    /* cells that a PIR branch may have made share its memory */
-    bool is_stale; /* one of those has been written in place */
+    struct Aliases *aliases; /* the cells that may share its memory; NULL for none */
+    const Op *stale_after;   /* a write in place to one of the others */
 } Cell;
 
 /* An input or an output, with the position that Paddle gives it. */
@@ -35,6 +35,7 @@ typedef struct {
     Map texts;   /* so that equal names of operators, slots and attributes are stored once */
     const char *training_operator; /* the first optimiser, or else the first gradient */
     bool has_optimiser;
+    LIST(struct CellRead) reads; /* those of cells with aliases */
 } Draft;
 
 /* Makes an empty list with room for exactly `count` items. */

@@ -190,7 +190,9 @@ static void read_block(Reader *r, int block, Region *region);
 
 static Region read_sub_block(Reader *r, const Op *op)
 {
-    int64_t block = int_attribute(op, "sub_block", 0);
+    const Attribute *blocks = attribute_named(op, "blocks"); /* the forward one comes first */
+    bool has_several = blocks && blocks->kind == ATTRIBUTE_INTS && blocks->ints.n;
+    int64_t block = has_several ? blocks->ints.v[0] : int_attribute(op, "sub_block", 0);
     if (block < 0 || (uint64_t)block >= r->stored->n_blocks)
         fail_damaged(r->draft, "it lacks block %lld, which a %s runs", (long long)block, op->type);
     Scope *scope = &r->scopes[block];
@@ -370,6 +372,12 @@ static bool adapt_operator(Reader *r, Region *region, Op *op)
     if (same_text(type, "conditional_block") || same_text(type, "conditional_block_infer")) {
         read_conditional_block(r, op);
         return !merge_else(region, op);
+    }
+    if (same_text(type, "pylayer")) { /* it only wraps a block, to give it a gradient */
+        Region block = read_sub_block(r, op);
+        for (int i = 0; i < block.ops.n; i++)
+            PUSH(r->draft->ctx, region->ops, block.ops.v[i]);
+        return false;
     }
     if (same_text(type, "assign") && single(op->inputs, "X"))
         return single(op->inputs, "X") != single(op->outputs, "Out");

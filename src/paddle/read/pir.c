@@ -1,6 +1,7 @@
 /* Reads the JSON programs of Paddle 3. */
 #include <string.h>
 
+#include "paddle/read/aliases.h"
 #include "paddle/read/attributes.h"
 
 enum { NEWEST_VERSION = 4 };
@@ -23,6 +24,7 @@ typedef struct {
     Map entries;     /* number -> Entry */
     Map type_counts; /* operator type -> how many there have been */
     int block_count;
+    int wrapper_count; /* around the operator at hand */
     Block *block;
 } Reader;
 
@@ -60,17 +62,6 @@ static void define_result(Reader *r, Json result, Var *cell)
     define(r, json_member(result, "%"), cells, false);
 }
 
-/* Paddle does not order such a read against the write, so its own result is a matter of chance. */
-static void warn_if_stale(const Reader *r, Cell *cell)
-{
-    if (cell->is_stale)
-        diagnose(r->draft->ctx, CODE_RUN_TIME_LIMIT,
-                 "a branch may make %s share memory with a tensor that is then written in place; "
-                 "Paddle may show that write in both, and ONNX never does",
-                 cell->declared.name);
-    cell->is_stale = false;
-}
-
 static Entry operand_entry(const Reader *r, Json operand)
 {
     int64_t key = json_to_int(json_member(operand, "%"));
@@ -79,8 +70,7 @@ static Entry operand_entry(const Reader *r, Json operand)
     const Entry *entry = map_find(&r->entries, &key, sizeof key);
     if (!entry || entry->block->has_ended)
         fail_damaged(r->draft, "value %lld is read where it is not defined", (long long)key);
-    for (int i = 0; i < entry->cells.n; i++)
-        warn_if_stale(r, cell_of(entry->cells.v[i])->home);
+
     return *entry;
 }
 
@@ -200,6 +190,7 @@ static void read_fetch(Reader *r, Json stored)
     Json attributes = json_member(stored, "A");
     Var *cell = single_operand(r, json_item(json_member(stored, "I"), 0));
     const char *name = shared_text(r->draft, json_to_text(attribute_data(attributes, "name")));
+    note_reads(r->draft, (Vars){&cell, 1}, NULL);
     add_output(r->draft, cell, name, json_to_int(attribute_data(attributes, "col")));
 }
 
@@ -212,6 +203,27 @@ static void read_list_items(Reader *r, Json stored, int64_t index)
             fail_damaged(r->draft, "a list has no item %lld", (long long)index);
         define_result(r, result, cells.v[index++]);
     }
+}
+
+static void read_operators(Reader *r, Json block, Region *region);
+
+/* An operator that only wraps a block, to give it a gradient or a kernel of its own, is that block.
+ */
+static void read_wrapper(Reader *r, Json stored, Region *region)
+{
+    Json blocks = json_member(json_item(json_member(stored, "regions"), 0), "blocks");
+    Vars outer_results = region->results;
+    check_nesting(r->draft, ++r->wrapper_count);
+    region->results = (Vars){0};
+    read_operators(r, json_item(blocks, 0), region);
+    int index = 0;
+    FOR_EACH_ITEM (result, json_member(stored, "O")) {
+        if (index == region->results.n)
+            fail_damaged(r->draft, "a block gives fewer values than the operator around it");
+        define_result(r, result, region->results.v[index++]);
+    }
+    region->results = outer_results;
+    r->wrapper_count--;
 }
 
 /* Reads an operator that only gives the program its structure, and tells whether it is one. */
@@ -231,7 +243,9 @@ static bool read_structure(Reader *r, Json stored, Region *region)
         read_list_items(r, stored, 0);
     else if (json_is(type, "0.slice"))
         read_list_items(r, stored, json_to_int(attribute_data(json_member(stored, "A"), "index")));
-    else if (json_is(type, "2.yield") && r->block->depth)
+    else if (json_is(type, "1.pylayer") || json_is(type, "0.group"))
+        read_wrapper(r, stored, region);
+    else if (json_is(type, "2.yield") && (r->block->depth || r->wrapper_count))
         region->results = single_operands(r, stored);
     else
         return json_is(type, "0.shadow_output") || json_is(type, "0.set_parameter");
@@ -260,21 +274,8 @@ static void share_storage(const Op *op)
     Vars targets = slot_at(op->inputs, operand);
     Vars results = slot_at(op->outputs, 0);
     for (int i = 0; i < targets.n && i < results.n; i++) {
-        Cell *home = cell_of(results.v[i])->home = cell_of(targets.v[i])->home;
-        for (; home->twins.n; home->twins.n--)
-            cell_of(home->twins.v[home->twins.n - 1])->is_stale = true;
-    }
-}
-
-/* A branch passes on an outer tensor without copying it. */
-static void note_twins(const Reader *r, Vars yielded, Vars results)
-{
-    for (int i = 0; i < results.n; i++) {
-        Cell *source = cell_of(yielded.v[i])->home;
-        if (source->depth <= r->block->depth && source->declared.kind == VAR_TENSOR) {
-            PUSH(r->draft->ctx, source->twins, results.v[i]);
-            PUSH(r->draft->ctx, cell_of(results.v[i])->twins, &source->declared);
-        }
+        cell_of(results.v[i])->home = cell_of(targets.v[i])->home;
+        note_write(targets.v[i], op);
     }
 }
 
@@ -292,17 +293,34 @@ static void read_attributes(Reader *r, Op *op, Json attributes)
     }
 }
 
-static void read_region(Reader *r, Json stored, Region *region, Namer *namer);
+static void read_region(Reader *r, Json stored, Region *region, Namer *namer, Vars firsts);
+
+static void share_passed(const Reader *r, const Op *op, Vars results)
+{
+    for (int i = 0; i < op->regions.n; i++) {
+        const Region *region = &op->regions.v[i];
+        Var *const *passed = region->results.v + region->results.n - results.n;
+        for (int v = 0; v < results.n; v++) {
+            may_share_memory(r->draft, results.v[v], passed[v]);
+            if (region->arguments.n)
+                may_share_memory(r->draft, results.v[v], region->arguments.v[v]);
+        }
+    }
+}
 
 static void read_flow(Reader *r, Op *op, Json stored, Flow flow, Namer *namer)
 {
     bool is_loop = flow == FLOW_LOOP;
     Vars operands = single_operands(r, stored);
+    Vars firsts = operands.n ? (Vars){operands.v + 1, operands.n - 1} : operands;
+    note_reads(r->draft, operands, op);
+    int first_read = r->draft->reads.n;
     Namer inner = *namer;
     inner.count = json_length(json_member(stored, "O"));
     FOR_EACH_ITEM (stored_region, json_member(stored, "regions")) {
         Region region = {0};
-        read_region(r, stored_region, &region, &inner);
+        read_region(r, stored_region, &region, &inner, firsts);
+        note_reads(r->draft, region.results, op);
         PUSH(r->draft->ctx, op->regions, region);
     }
     Vars results = define_values(r, json_member(stored, "O"), "%", namer);
@@ -315,10 +333,10 @@ static void read_flow(Reader *r, Op *op, Json stored, Flow flow, Namer *namer)
     if (!fits)
         fail_damaged(r->draft, "operator %d (%s) does not fit its blocks", op->origin->position,
                      op->type);
-    for (int i = 0; i < op->regions.n && !is_loop; i++)
-        note_twins(r, op->regions.v[i].results, results);
-    make_flow(r->draft, op, flow, (Slot){NULL, {operands.v, 1}}, (Vars){operands.v + 1, arguments},
-              results);
+    if (is_loop)
+        note_repeated_reads(r->draft, first_read, r->block->depth);
+    share_passed(r, op, results);
+    make_flow(r->draft, op, flow, (Slot){NULL, {operands.v, 1}}, firsts, results);
 }
 
 /* Paddle's own dialects and that of custom operators share one name space here. */
@@ -347,12 +365,27 @@ static Op *read_operator(Reader *r, Json stored, int position)
     RESERVE(ctx, op->outputs, json_length(json_member(stored, "O")));
     FOR_EACH_ITEM (result, json_member(stored, "O"))
         PUSH(ctx, op->outputs, ((Slot){NULL, define_value(r, result, "%", &namer)}));
+    for (int s = 0; s < op->inputs.n; s++)
+        note_reads(r->draft, op->inputs.v[s].vars, op);
     share_storage(op);
     return op;
 }
 
-/* `namer` names the arguments, and is NULL for the main region, which has none. */
-static void read_region(Reader *r, Json stored, Region *region, Namer *namer)
+static void read_operators(Reader *r, Json block, Region *region)
+{
+    int position = 0;
+    FOR_EACH_ITEM (stored, json_member(block, "ops")) {
+        if (!read_structure(r, stored, region)) {
+            Op *op = read_operator(r, stored, position);
+            PUSH(r->draft->ctx, region->ops, op);
+        }
+        position++;
+    }
+}
+
+/* `namer` names the arguments, and is NULL for the main region, which has none. `firsts`
+ * are what a loop's arguments start from. */
+static void read_region(Reader *r, Json stored, Region *region, Namer *namer, Vars firsts)
 {
     Json blocks = json_member(stored, "blocks");
     if (json_length(blocks) > 1)
@@ -365,14 +398,9 @@ static void read_region(Reader *r, Json stored, Region *region, Namer *namer)
     FOR_EACH_ITEM (block, blocks) {
         if (namer)
             region->arguments = define_values(r, json_member(block, "args"), "#", namer);
-        int position = 0;
-        FOR_EACH_ITEM (stored_op, json_member(block, "ops")) {
-            if (!read_structure(r, stored_op, region)) {
-                Op *op = read_operator(r, stored_op, position);
-                PUSH(r->draft->ctx, region->ops, op);
-            }
-            position++;
-        }
+        for (int i = 0; i < region->arguments.n && i < firsts.n; i++)
+            may_share_memory(r->draft, region->arguments.v[i], firsts.v[i]);
+        read_operators(r, block, region);
     }
     r->block->has_ended = true;
     r->block = outer;
@@ -395,5 +423,5 @@ void read_pir(Draft *draft, const char *text, size_t size)
 
     Reader r = {draft};
     Json regions = json_member(json_member(root, "program"), "regions");
-    read_region(&r, json_item(regions, 0), &program->main, NULL);
+    read_region(&r, json_item(regions, 0), &program->main, NULL, (Vars){0});
 }

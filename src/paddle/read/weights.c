@@ -24,7 +24,9 @@ typedef struct {
 
     const P2oFile *file;
     uint64_t offset;
-    Vars remaining; /* the weights that the rest of the file should hold */
+    bool has_quantizer;
+    Map computed_with; /* the weights that an operator other than a quantiser reads */
+    Vars remaining;    /* the weights that the rest of the file should hold */
 } Index;
 
 static bool has_known_size(const Var *var)
@@ -170,6 +172,26 @@ static bool fits_dims(Ints declared, Ints stored)
     return fits;
 }
 
+static Ints without_ones(Ctx *ctx, Ints dims)
+{
+    Ints others = {0};
+    for (int i = 0; i < dims.n; i++)
+        if (dims.v[i] != 1)
+            PUSH(ctx, others, dims.v[i]);
+    return others;
+}
+
+/* Paddle's loader believes the file, and its quantiser leaves the declarations as they were:
+ * float32 for int8 levels, and [8] for scales of [1, 8]. Elsewhere a difference means another
+ * model, on which Paddle's kernels would fail or miscompute. */
+static bool is_requantized(const Index *index, const Var *var, DType dtype, Ints dims)
+{
+    Ctx *ctx = index->ctx;
+    return index->has_quantizer && dtype && dims.n <= MAX_RANK && has_known_size(var) &&
+           !map_get_at(&index->computed_with, var) &&
+           ints_equal(without_ones(ctx, var->dims), without_ones(ctx, dims));
+}
+
 static void take_record(Index *index)
 {
     Ctx *ctx = index->ctx;
@@ -177,13 +199,15 @@ static void take_record(Index *index)
     const Paddle__Tensor *tensor = take_header(index);
     DType dtype = dtype_of_paddle_number(tensor->data_type);
     Ints dims = {tensor->dims, (int)tensor->n_dims};
-    if (dtype != var->dtype || !fits_dims(var->dims, dims))
+    bool fits = dtype == var->dtype && fits_dims(var->dims, dims);
+    if (!fits && !is_requantized(index, var, dtype, dims))
         fail(ctx, CODE_WEIGHTS_MISMATCH,
              "%s belongs to another model: the program has %s as %s%s, and the file has %s%s",
              index->file->name, var->name, dtype_name(var->dtype), ints_text(ctx, var->dims),
              dtype ? dtype_name(dtype) : "another type ", ints_text(ctx, dims));
-    if (!has_known_size(var))
+    if (!fits || !has_known_size(var))
         var->dims = ints_copy(ctx, dims);
+    var->dtype = dtype;
     var->weight->file = index->file;
     var->weight->offset = index->offset;
     skip(index, data_size(ctx, var));
@@ -235,6 +259,15 @@ static void index_neighbours(Index *index, Vars weights, const P2oModel *model)
         index_file(index, map_get(&files, weights.v[i]->weight->key), (Vars){weights.v + i, 1});
 }
 
+static void note_reader(Op *op, void *data)
+{
+    Index *index = data;
+    for (int s = 0; s < op->inputs.n && !ends_with(op->type, "quantize_linear"); s++)
+        for (int i = 0; i < op->inputs.v[s].vars.n; i++)
+            if (op->inputs.v[s].vars.v[i]->weight)
+                map_put_at(index->ctx, &index->computed_with, op->inputs.v[s].vars.v[i], op);
+}
+
 void index_weights(Ctx *ctx, Program *program, const P2oModel *model)
 {
     if (!program->weights.n && !model->weights)
@@ -245,6 +278,9 @@ void index_weights(Ctx *ctx, Program *program, const P2oModel *model)
     for (int i = 0; model->weights && program->weights.n > 1 && i < program->weights.n; i++)
         if (same_text(program->weights.v[i]->weight->key, model->weights->name))
             model = &separate;
+    index.has_quantizer = program->has_linear_quantizer;
+    if (program->has_linear_quantizer)
+        visit_operators(&program->main, note_reader, &index);
     if (model->weights)
         index_file(&index, model->weights, program->weights);
     else

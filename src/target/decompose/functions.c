@@ -3,11 +3,47 @@
 
 #define LOG_OF_2 0.69314718055994530942
 
+/* The trapezoid rule on erf's Fourier integral, which with a step of 1/4 is within float64's
+ * precision up to 6, where erf has become 1. */
+static Value *wide_error_function(Builder *b, Value *x)
+{
+    enum { TERMS = 24 };
+    x = clamped(b, x, -6, 6);
+    Value *counts = cast(b, plus(b, iota(b, int_scalar(b, TERMS)), 1), F64);
+    Value *weights = divide(b, unary(b, OP_Exp, times(b, squared(b, counts), -1.0 / 16)), counts);
+    Value *waves = unary(b, OP_Sin, mul(b, unsqueeze(b, x, INTS(x->rank)), times(b, counts, 0.5)));
+    Value *sum = reduce(b, OP_ReduceSum, mul(b, waves, weights), INTS(-1), false);
+    return clamped(b, times(b, add(b, sum, times(b, x, 0.25)), 2 / PI), -1, 1);
+}
+
+/* Corrects the float32 angle by the tangent of what it misses, which is too small to differ. */
+static Value *wide_arctangent(Builder *b, Value *x)
+{
+    Value *rough = cast(b, unary(b, OP_Atan, cast(b, x, F32)), F64);
+    Value *sine = unary(b, OP_Sin, rough);
+    Value *cosine = unary(b, OP_Cos, rough);
+    x = clamped(b, x, -1e150, 1e150);
+    return add(b, rough,
+               divide(b, sub(b, mul(b, x, cosine), sine), add(b, cosine, mul(b, x, sine))));
+}
+
+static Value *arcsine(Builder *b, Value *x)
+{
+    Value *cosine = unary(b, OP_Sqrt, mul(b, number_minus(b, 1, x), plus(b, x, 1)));
+    return unary(b, OP_Atan, divide(b, x, cosine));
+}
+
+static Value *arccosine(Builder *b, Value *x)
+{
+    Value *of_half = unary(b, OP_Sqrt, divide(b, number_minus(b, 1, x), plus(b, x, 1)));
+    return times(b, unary(b, OP_Atan, of_half), 2);
+}
+
 /* A rational function that is within float32's precision of erf, which is 1 from 4 on. */
 static Value *error_function(Builder *b, Value *x)
 {
     if (x->dtype == F64)
-        diagnose(b->ctx, CODE_PRECISION_LOSS, "Erf of float64 is only as precise as float32");
+        return wide_error_function(b, x);
     x = clamped(b, x, -4, 4);
     Value *square = squared(b, x);
     Floats odd = FLOATS(-2.72614225801306e-10, 2.77068142495902e-08, -2.10102402082508e-06,
@@ -118,6 +154,9 @@ static Value *formula(Builder *b, const Node *node, Value *x)
 {
     double alpha = node_float(node, "alpha", 1);
     switch (node->op) {
+    case OP_Acos: return arccosine(b, x);
+    case OP_Asin: return arcsine(b, x);
+    case OP_Atan: return wide_arctangent(b, x);
     case OP_Acosh: return area_cosine(b, x);
     case OP_Asinh: return area_sine(b, x);
     case OP_Atanh: return area_tangent(b, x);
@@ -163,7 +202,10 @@ static Values rewrite_function(Builder *b, const Node *node, const Target *targe
 }
 
 const Rewrite function_rewrites[] = {
-    {OP_Erf, LACKS_OPERATOR, rewrite_function},
+    {OP_Acos, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
+    {OP_Asin, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
+    {OP_Atan, LACKS_DTYPE, rewrite_function},
+    {OP_Erf, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
     {OP_Acosh, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
     {OP_Asinh, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
     {OP_Atanh, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},

@@ -57,7 +57,8 @@ static Values pool(Builder *b, const Node *node, const Target *target)
     return clone_values(b, VALUES(maxima, indices));
 }
 
-/* A transposed convolution whose filter sends each row of a patch to its own place in it. */
+/* Spreads each row of the patches by the stride, and adds it in at its own place in them. One
+ * filter for all would multiply by zeros, and make NaN of an infinity. */
 static Values col2im(Builder *b, const Node *node, const Target *target)
 {
     (void)target;
@@ -81,14 +82,24 @@ static Values col2im(Builder *b, const Node *node, const Target *target)
         rest.v[i] = travel % strides.v[i];
     }
     int64_t taps = dims_product(b, kernel);
-    Value *places = iota(b, int_scalar(b, taps));
-    Value *identity = cast(b, equal(b, unsqueeze(b, places, INTS(1)), places), x->dtype);
-    Value *filter = reshape_to(b, identity, INTS(taps, 1, kernel.v[0], kernel.v[1]));
     Value *planes = reshape_to(b, x, INTS(-1, taps, counts[0], counts[1]));
-    Value *summed = emit(b, OP_ConvTranspose, VALUES(planes, filter),
-                         ATTRS(attr_ints("kernel_shape", kernel), attr_ints("strides", strides),
-                               attr_ints("dilations", dilations), attr_ints("pads", pads),
-                               attr_ints("output_padding", rest)));
+    Value *one = float_tensor(b, x->dtype, INTS(1, 1, 1, 1), FLOATS(1));
+    Attrs spreading = ATTRS(attr_ints("kernel_shape", INTS(1, 1)), attr_ints("strides", strides));
+    Value *summed = NULL;
+    for (int64_t tap = 0; tap < taps; tap++) {
+        Ints margins = ints_filled(b->ctx, 8, 0);
+        for (int i = 0; i < 2; i++) {
+            int64_t place = i ? tap % kernel.v[1] : tap / kernel.v[1];
+            margins.v[2 + i] = place * dilations.v[i];
+            margins.v[6 + i] = (kernel.v[i] - 1 - place) * dilations.v[i] + rest.v[i];
+        }
+        Value *row = slice_axis(b, planes, 1, tap, tap + 1);
+        row = pad(b, emit(b, OP_ConvTranspose, VALUES(row, one), spreading), int_vector(b, margins),
+                  NULL);
+        summed = summed ? add(b, summed, row) : row;
+    }
+    Value *starts = int_vector(b, ints_part(pads, 0, 2));
+    summed = slice(b, summed, starts, add(b, starts, int_vector(b, sizes)), VECTOR(b, 2, 3), NULL);
     Value *channels = over(b, size_of(b, x, 1), (double)taps);
     return one_value(
         b, reshape(b, summed, SHAPE(b, int_scalar(b, -1), channels, int_vector(b, sizes))));

@@ -136,6 +136,16 @@ static bool zero_would_copy(Builder *b, const Value *x, Value *shape, int axis)
            shape->elements[axis].value != x->dims[axis];
 }
 
+static bool may_hold_rest(Builder *b, Value *shape)
+{
+    for (int axis = 0; axis < shape->dims[0]; axis++) {
+        Value *size = item_of(b, shape, axis);
+        if (size->contents ? may_be_below(b, size, 0) : !size->is_size)
+            return true;
+    }
+    return false;
+}
+
 /* Without `allowzero`, a 0 keeps a size. So first give the tensor a 0 wherever the target has one.
  */
 static Values rewrite_reshape(Builder *b, const Node *node, const Target *target)
@@ -145,6 +155,13 @@ static Values rewrite_reshape(Builder *b, const Node *node, const Target *target
         return NO_VALUES;
     Value *x = input_of(node, 0);
     Value *shape = input_of(node, 1);
+    if (!has_static_shape(shape)) { /* the rank is open, and one empty axis can be the rest */
+        Value *is_zero = cast(b, logical_not(b, cast(b, shape, BOOL)), I64);
+        return one_value(b, emit_typed(b, OP_Reshape, VALUES(x, sub(b, shape, is_zero)), NO_ATTRS,
+                                       x->dtype, dims_of(node->outputs.v[0])));
+    }
+    if (may_hold_rest(b, shape))
+        shape = without_rest(b, x, shape);
     /* ONNX's inference rejects a 0 beside a size that it does not know. */
     if (ints_find(dims_of(node->outputs.v[0]), 0) >= 0)
         return one_value(b, full(b, shape, scalar_like(b, x, 0)));

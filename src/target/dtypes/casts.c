@@ -25,10 +25,10 @@ Values cast_around(Builder *b, const Node *node, const Target *target)
     const char *name = operator_name(node->op);
     if (*dtype == F32 && dtype_size(own) >= 4)
         diagnose(b->ctx, CODE_PRECISION_LOSS,
-                 "%s cannot run on %s at this opset, so it computes in float32", name,
+                 "%s cannot run on %s at this opset, so it would compute in float32", name,
                  dtype_name(own));
     else if (*dtype == F64 && own == I64)
-        diagnose(b->ctx, CODE_RUN_TIME_LIMIT,
+        diagnose(b->ctx, CODE_LARGE_INTEGERS,
                  "%s cannot run on int64 at this opset, so it is exact only up to 2^53", name);
     return emit_in_dtype(b, node, *dtype);
 }

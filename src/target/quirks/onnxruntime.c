@@ -35,10 +35,10 @@ static Values hide_integer_reciprocal(Builder *b, const Node *node, const Target
 }
 
 /* The nodes are right, and nothing else in ONNX draws random numbers. */
-static Values warn_of_missing_generator(Builder *b, const Node *node, const Target *target)
+static Values note_missing_generator(Builder *b, const Node *node, const Target *target)
 {
     if (target->opset >= 22)
-        diagnose(b->ctx, CODE_RUN_TIME_LIMIT, "ONNX Runtime can run %s only up to opset 21",
+        diagnose(b->ctx, CODE_RUNTIME_LACKS_OPERATOR, "ONNX Runtime can run %s only up to opset 21",
                  operator_name(node->op));
     return NO_VALUES;
 }
@@ -98,10 +98,10 @@ const Rewrite onnxruntime_rewrites[] = {
     {OP_MatMul, ORT_OPTIMIZER, match_half_ranks},
     {OP_MaxPool, ORT_OPTIMIZER, part_from_padding},
     {OP_Pow, ORT_OPTIMIZER, square_by_product},
-    {OP_Multinomial, NO_LATE_RANDOM, warn_of_missing_generator},
-    {OP_RandomNormal, NO_LATE_RANDOM, warn_of_missing_generator},
-    {OP_RandomNormalLike, NO_LATE_RANDOM, warn_of_missing_generator},
-    {OP_RandomUniform, NO_LATE_RANDOM, warn_of_missing_generator},
-    {OP_RandomUniformLike, NO_LATE_RANDOM, warn_of_missing_generator},
+    {OP_Multinomial, NO_LATE_RANDOM, note_missing_generator},
+    {OP_RandomNormal, NO_LATE_RANDOM, note_missing_generator},
+    {OP_RandomNormalLike, NO_LATE_RANDOM, note_missing_generator},
+    {OP_RandomUniform, NO_LATE_RANDOM, note_missing_generator},
+    {OP_RandomUniformLike, NO_LATE_RANDOM, note_missing_generator},
     {0},
 };

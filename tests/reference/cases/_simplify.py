@@ -1,7 +1,7 @@
 """What the tables of the simplifier and of half precision share."""
 
 import paddle.nn.functional as F
-from table import T, weight
+from table import T, made, weight
 
 import paddle
 
@@ -13,8 +13,7 @@ def filters(*shape):
 
 
 def norm(x, **layout):
-    layer = paddle.nn.BatchNorm(x.shape[-1 if layout else 1], is_test=True, **layout)
-    layer.eval()
+    layer = made(paddle.nn.BatchNorm, x.shape[-1 if layout else 1], is_test=True, **layout)
     return layer(x)
 
 

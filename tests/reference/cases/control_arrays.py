@@ -3,7 +3,7 @@
 from paddle.static.nn import cond, while_loop
 from paddle.tensor import array_length, array_read, array_write, create_array
 from paddle.tensor.manipulation import tensor_array_to_tensor
-from table import T, V, case, weight
+from table import T, V, case, made, weight
 
 import paddle
 
@@ -241,8 +241,7 @@ case(
 
 
 def recurrent_layer(x):
-    layer = paddle.nn.RNN(paddle.nn.GRUCell(2, 3))
-    layer.eval()
+    layer = made(lambda: paddle.nn.RNN(paddle.nn.GRUCell(2, 3)))
     return layer(x)
 
 
@@ -288,6 +287,7 @@ case(
 
 
 def beam_search(state):
+    # Not `made`: Paddle 2's eager decoder does not run with NumPy 2.
     decoder = paddle.nn.BeamSearchDecoder(
         paddle.nn.GRUCell(3, 3),
         start_token=0,

@@ -2,7 +2,7 @@
 
 from cases._edits import renamed
 from paddle.static.nn import cond, while_loop
-from table import T, V, append, case, weight
+from table import T, V, append, case, made, weight
 
 import paddle
 
@@ -231,8 +231,7 @@ case("while/outer_variable", outer_variable, n=V(3, 0), x=T([2]))
 
 
 def batch_norm_in_loop(n, x):
-    norm = paddle.nn.BatchNorm2D(2)
-    norm.eval()
+    norm = made(paddle.nn.BatchNorm2D, 2)
     return while_loop(lambda i, y: i < n, lambda i, y: (i + 1, norm(y)), [count(0), norm(x)])[1]
 
 
@@ -386,7 +385,7 @@ def sum_from_number(n, x):
     return total
 
 
-for target, expectations in (("legacy", {}), ("pir", {"warns": "run-time-limit"})):
+for target, expectations in (("legacy", {}), ("pir", {"warns": "output-type-varies"})):
     case(
         f"while/sum_from_number/{target}",
         sum_from_number,
@@ -467,3 +466,46 @@ case(
     only="legacy",
     nodes={"If": 0},
 )
+
+
+class Gate(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx, x, y):
+        ctx.save_for_backward(y)
+        return x * paddle.tanh(y), x + y
+
+    @staticmethod
+    def backward(ctx, first, second):
+        return first * ctx.saved_tensor()[0], second
+
+
+def gated(x, w):
+    first, second = Gate.apply(x * w, x)
+    return first - Gate.apply(second, w)[0]
+
+
+case(
+    "pylayer",
+    gated,
+    x=T([-1, 2]),
+    w=weight(T([2])),
+    to_static=True,
+    only=["pir", "pir-3.3"],
+)
+
+
+class Swish(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx, x):
+        return x * paddle.tanh(x)
+
+    @staticmethod
+    def backward(ctx, gradient):
+        return gradient
+
+
+def swished(x):
+    return Swish.apply(x + 1) * 2
+
+
+case("pylayer/one_result", swished, x=T([-1, 2]), to_static=True)

@@ -16,7 +16,7 @@ for name in ("argmax", "argmin"):
             f"opencv/{name}/{label}",
             lambda x, name=name, how=(axis, keepdim): getattr(paddle, name)(x, *how),
             x=T(shape, distinct=True),
-            nodes={"Squeeze": squeezes, "*": 1 + squeezes},
+            nodes={"Squeeze": squeezes, "IsNaN": 1, "Where": 1, "*": 3 + squeezes},
         )
 
 legacy(
@@ -33,6 +33,6 @@ for name in ("squeeze", "squeeze_"):
         f"final_{name}/no_rows",
         lambda x, name=name: getattr(paddle, name)(x + 1, 0),
         x=T([(1, 1, 2), (0, 3, 3), 4]),
-        warns="run-time-limit",
+        warns="output-rank-varies",
         any_rank=True,
     )

@@ -244,7 +244,6 @@ both(
     "deformable_conv",
     DEFORMABLE | ONE_PIXEL,
     "Output",
-    warns="precision-loss",
 )
 both(
     "deformable_conv_v1/groups",

@@ -2,7 +2,7 @@
 
 import paddle.nn.functional as F
 from cases._edits import renamed
-from table import T, V, append, case, legacy, pir, weight
+from table import T, V, append, case, legacy, made, pir, weight
 
 import paddle
 
@@ -71,10 +71,15 @@ case("equal_all/ranks", lambda x, y: paddle.equal_all(x, y), x=V([[1]]), y=V([1]
 for dim, iterations in [(0, 1), (1, 3)]:
     case(
         f"spectral_norm/{dim}",
-        lambda x, d=dim, n=iterations: paddle.nn.SpectralNorm([3, 4, 2], d, n)(x),
+        lambda x, d=dim, n=iterations: made(paddle.nn.SpectralNorm, [3, 4, 2], d, n)(x),
         x=T([3, 4, 2]),
     )
-case("bilinear/layer", lambda x, y: paddle.nn.Bilinear(3, 4, 2)(x, y), x=T([-1, 3]), y=T([-1, 4]))
+case(
+    "bilinear/layer",
+    lambda x, y: made(paddle.nn.Bilinear, 3, 4, 2)(x, y),
+    x=T([-1, 3]),
+    y=T([-1, 4]),
+)
 case(
     "bilinear/no_bias",
     lambda x, y, w: F.bilinear(x, y, w),
@@ -95,11 +100,11 @@ def _in_training(program):
 
 case(
     "rrelu/training",
-    lambda x: F.rrelu(x),
+    lambda x: F.rrelu(x, training=False),
     x=T([3]),
     only="legacy",
-    edit=_in_training,
-    refuses=("unsupported-argument", "training"),
+    edit_after=_in_training,
+    warns="training-mode",
 )
 case("label_smooth/uniform", lambda x: F.label_smooth(x, epsilon=0.2), x=T([2, 5]))
 case("label_smooth/prior", lambda x, p: F.label_smooth(x, p), x=T([-1, 3]), p=T([1, 3]))

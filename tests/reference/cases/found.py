@@ -61,6 +61,6 @@ case(
     x=T([(1, 2), (0, 2), (0, 3)]),
     only="pir",
     options={"opset": 14},
-    warns="run-time-limit",
+    warns="output-rank-varies",
     any_rank=True,
 )

@@ -160,9 +160,7 @@ legacy("add_n/empty_term", "sum", X=[T([2]), T([0]), T([2])])
 ZEROS = [-INF, -2.0, -0.0, 0.0, 3.0, INF, NAN]
 case("atan2", each(["atan2"]), x=T([-1, 4]), y=T([-1, 4]), lowest=7)
 case("atan2/special", each(["atan2"]), x=V([[z] * 7 for z in ZEROS]), y=V([ZEROS] * 7))
-case(
-    "atan2/integers", each(["atan2"]), x=T([6], "int32"), y=T([6], "int32"), warns="precision-loss"
-)
+case("atan2/integers", each(["atan2"]), x=T([6], "int32"), y=T([6], "int32"))
 case("lerp", lambda x, y, w: paddle.lerp(x, y, w), x=T([-1, 3]), y=T([3]), w=T([2, 1, 1]))
 case("lerp/number", lambda x, y: paddle.lerp(x, y, 0.3), x=T([3], "float64"), y=T([3], "float64"))
 

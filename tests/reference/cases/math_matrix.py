@@ -179,3 +179,30 @@ for equation, shapes in EQUATIONS.items():
         lowest=7,
     )
 case("einsum/float64", lambda x: paddle.einsum("ij,kj->ik", x, x), x=T([2, 3], "float64"))
+
+for name, left, right in [
+    ("matrix", [3, 3], [3, 2]),
+    ("vector", [2, 2], [2]),
+    ("batch_of_vectors", [3, 2, 2], [3, 2]),
+    ("broadcast", [2, 1, 2, 2], [3, 2, 1]),
+    ("dynamic", [(2, 1), (5, 3), (5, 3)], [(2, 1), (5, 3), (2, 4)]),
+]:
+    case(
+        f"solve/{name}",
+        lambda x, y: paddle.linalg.solve(x + 8 * paddle.diag(paddle.ones(paddle.shape(x)[-1:])), y),
+        x=T(left),
+        y=T(right),
+    )
+for name, left, right, turns in [
+    ("batch", [-1, 2, 3, 2], [3, 4, 2], (False, False)),
+    ("transposed", [3, 2, 2], [4, 3, 2], (True, True)),
+    ("vectors", [3, 2], [3, 2], (False, False)),
+]:
+    case(
+        f"matmul/complex/{name}",
+        lambda x, y, turns=turns: paddle.as_real(
+            paddle.matmul(paddle.as_complex(x), paddle.as_complex(y), *turns)
+        ),
+        x=T(left),
+        y=T(right),
+    )

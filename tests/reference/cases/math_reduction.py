@@ -27,7 +27,10 @@ for name in ["sum", "mean", "max", "min", "amax", "amin", "prod", "logsumexp", "
         f"{name}/one_axis",
         lambda x, f=function: f(x, 1),
         x=T([2, 3], dtypes[0]),
-        nodes={"*": 3 if dtypes == ["bool"] else 1},
+        # Paddle 3 passes NaN on through these four, which takes a test for it.
+        nodes={f"Reduce{name[-3:].title()}": 1}
+        if name[-3:] in ("max", "min")
+        else {"*": 3 if dtypes == ["bool"] else 1},
     )
 for name in ["sum", "max", "min", "prod"]:
     for dtype in ["int32", "int64"]:
@@ -111,7 +114,12 @@ for name in ["argmax", "argmin"]:
             lambda x, f=function: [f(x), f(x, keepdim=True), f(x, -1), f(x, 0, True, "int32")],
             x=T([-1, 4], dtype, (0, 3)),
         )
-    case(f"{name}/ties", lambda x, f=function: f(x, 0), x=V([1.0, 2.0, 2.0, 1.0]), nodes={"*": 1})
+    case(
+        f"{name}/ties",
+        lambda x, f=function: f(x, 0),
+        x=V([1.0, 2.0, 2.0, 1.0]),
+        nodes={"IsNaN": 1, "Where": 1, "*": 3},
+    )
     case(f"{name}/0-D", lambda x, f=function: [f(x), f(x, 0)], x=T([]))
     case(f"{name}/large", lambda x, f=function: f(x), x=V([BIG - 1, BIG, 1 - BIG, -BIG]))
     case(f"{name}/run_time_axis", with_axis(name), x=T([2, 3, 4]), axis=V([0], [-1], [1]))

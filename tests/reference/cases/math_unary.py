@@ -20,8 +20,6 @@ ACTIVATIONS = [
     "log_sigmoid", "mish", "relu", "relu6", "selu", "sigmoid", "silu", "softplus", "softshrink",
     "softsign", "swish", "tanhshrink", "thresholded_relu",
 ]  # fmt: skip
-# ONNX Runtime has no float64 kernel for these, and no short formula gives one.
-ONLY_FLOAT32 = {"acos", "asin", "atan", "erf", "gelu"}
 
 for name, domain in (DOMAINS | dict.fromkeys(ACTIVATIONS, (-8, 8))).items():
     function = getattr(F if name in ACTIVATIONS else paddle, name)
@@ -36,7 +34,6 @@ for name, domain in (DOMAINS | dict.fromkeys(ACTIVATIONS, (-8, 8))).items():
         f"{name}/float64",
         lambda x, function=function: function(x),
         x=T([12], "float64", domain),
-        warns="precision-loss" if name in ONLY_FLOAT32 else None,
     )
 
 for name in ["abs", "exp", "log", "sqrt", "rsqrt", "tanh", "erf", "floor", "sin", "sign"]:

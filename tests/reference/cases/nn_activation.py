@@ -89,7 +89,7 @@ pir(
     0,
     False,
     out=[0],
-    warns="random-output",
+    warns="training-mode",
     edit=in_training,
 )
 

@@ -4,7 +4,6 @@ from cases._nn import call
 from table import T, V, legacy, pir, weight
 
 ONE = {"*": 1}
-NARROWED = "precision-loss"
 
 
 def conv(name, function, x, w, dtype="float32", **arguments):
@@ -34,7 +33,7 @@ conv("same_dynamic_short_kernel", "conv2d", SIZES, [2, 2, 2, 3], padding="SAME",
 conv("depthwise", "conv2d", [1, 2, 5, 5], [4, 1, 3, 3], groups=2, padding=1, nodes=ONE)
 conv("depthwise_same_dilated", "conv2d", SIZES, [2, 1, 3, 3], groups=2, padding="SAME", dilation=2)
 conv("nhwc", "conv2d", [1, -1, 5, 2], [3, 2, 2, 3], padding=[1, 0], data_format="NHWC")
-conv("float64", "conv2d", [1, 2, 4, 4], [2, 2, 3, 3], "float64", warns=NARROWED)
+conv("float64", "conv2d", [1, 2, 4, 4], [2, 2, 3, 3], "float64")
 call("run_time_filter", "conv2d", {"x": T([1, 2, 4, 4]), "weight": T([2, 2, 3, 3]), "bias": T([2])})
 conv("plain", "conv1d", [-1, 2, -1], [3, 2, 3], padding=1, stride=2)
 conv(

@@ -3,7 +3,7 @@
 import paddle.nn.functional as F
 from cases._edits import renamed
 from cases._nn import call
-from table import T, V, append, case, legacy, pir, weight
+from table import T, V, append, case, legacy, made, pir, weight
 
 import paddle
 
@@ -94,7 +94,9 @@ call("float64", "instance_norm", {"x": T([1, 3, 2, 2, 2], "float64"), **affine(3
 
 
 def group_norm(name, shape, **arguments):
-    case(f"group_norm/{name}", lambda x: paddle.nn.GroupNorm(2, 4, **arguments)(x), x=T(shape))
+    case(
+        f"group_norm/{name}", lambda x: made(paddle.nn.GroupNorm, 2, 4, **arguments)(x), x=T(shape)
+    )
 
 
 group_norm("plain", [-1, 4, 2, -1], epsilon=0.1)

@@ -1,7 +1,7 @@
 """One row of each kind, as a model for the other tables and as fixtures for other tests."""
 
 import paddle.nn.functional as F
-from table import T, V, append, case, const, legacy, pir, weight
+from table import T, V, append, case, const, legacy, made, pir, weight
 
 import paddle
 
@@ -23,8 +23,7 @@ case("uniform", lambda: paddle.uniform([4000], min=1, max=3), random=True)
 
 
 def conv_and_norm(x):
-    layers = paddle.nn.Sequential(paddle.nn.Conv2D(2, 3, 3), paddle.nn.BatchNorm2D(3))
-    layers.eval()
+    layers = made(lambda: paddle.nn.Sequential(paddle.nn.Conv2D(2, 3, 3), paddle.nn.BatchNorm2D(3)))
     return layers(x)
 
 

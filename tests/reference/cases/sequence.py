@@ -1,7 +1,7 @@
 """Recurrent layers, the sequence operators of Paddle 1.x, and decoders."""
 
 import paddle.nn.functional as F
-from table import T, V, append, case, legacy, pir, weight
+from table import T, V, append, case, legacy, made, pir, weight
 
 import paddle
 
@@ -9,8 +9,7 @@ ONE = {"warns": "one-sequence-per-call"}
 
 
 def recurrent(kind, x, states=None, lengths=None, **settings):
-    layer = getattr(paddle.nn, kind)(3, 2, **settings)
-    layer.eval()
+    layer = made(getattr(paddle.nn, kind), 3, 2, **settings)
     if states:
         states = tuple(states) if kind == "LSTM" else states[0]
     return paddle.utils.flatten(layer(x, states, lengths))
@@ -149,7 +148,7 @@ legacy(
     **ONE,
 )
 legacy("sequence_unpad", "sequence_unpad", X=T([-1, 3, 2]), Length=V([3, 1], [2, 0, 1]))
-legacy("sequence_unpad/numbers", "sequence_unpad", X=T([2, 3]), Length=V([1, 2]), **ONE)
+legacy("sequence_unpad/numbers", "sequence_unpad", X=T([2, 3]), Length=V([1, 2]))
 legacy("lod_reset/like", "lod_reset", X=T([(4, 1), 2]), Y=rows(1))
 legacy("lod_reset/attribute", "lod_reset", X=T([3, 2]), target_lod=[0, 3])
 legacy("lod_reset/tensor", "lod_reset", X=T([3, 2]), Y=V([0, 3], "int32"))

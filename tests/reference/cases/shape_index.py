@@ -236,7 +236,9 @@ pir(
 )
 
 DISTINCT = T([-1, 5], distinct=True)
-case("topk", lambda x: paddle.topk(x, 2), x=DISTINCT, nodes={"*": 1}, lowest=7)
+case(
+    "topk", lambda x: paddle.topk(x, 2), x=DISTINCT, nodes={"TopK": 1, "IsNaN": 1, "*": 5}, lowest=7
+)
 case("topk/smallest", lambda x: paddle.topk(x, 2, 0, False), x=DISTINCT, lowest=7)
 case("topk/ties", lambda x: paddle.topk(x, 3), x=V([1.0, 2.0, 1.0, 2.0, INF]))
 case("topk/integers", lambda x: paddle.topk(x, 2, largest=False), x=T([4], "int32", distinct=True))

@@ -43,16 +43,27 @@ case(
     lambda x: [x.squeeze(), x.squeeze([0, -1]), x.squeeze([1, 2]), x.squeeze([2, 2])],
     x=T([1, 3, 1, 1]),
 )
-case("squeeze/dynamic", lambda x: x.squeeze(1).exp(), x=T([-1, (1, 1), 2]), nodes={"*": 2})
+case(
+    "squeeze/dynamic",
+    lambda x: x.squeeze(1).exp(),
+    x=T([-1, (1, 1), 2]),
+    nodes={"Reshape": 1, "*": 6},
+)
 case(
     "squeeze/output_of_any_size",
     lambda x: x.squeeze([2, 3]),
     x=T([1, 2, (1, 3, 1), (1, 2, 2)]),
     any_rank=True,
-    warns="run-time-limit",
+    warns="output-rank-varies",
     lowest=7,
 )
-case("squeeze/all_dynamic", lambda x: x.squeeze(), x=T([-1, 1]), warns="run-time-limit")
+case(
+    "squeeze/all_dynamic",
+    lambda x: x.squeeze(),
+    x=T([(2, 1, 0), 1]),
+    warns="output-rank-varies",
+    any_rank=True,
+)
 case("squeeze/0-D", lambda x, y: [x.squeeze(0), y.squeeze()], x=T([]), y=T([1, 1]))
 case(
     "unsqueeze",

@@ -80,8 +80,9 @@ case(
 )
 case(
     "reshapes/two_open_sizes",
-    lambda x: x.unsqueeze(0).reshape([0, 0, 0, 2, 3]),
-    x=T([-1, -1, 6]),
+    lambda x, w: F.conv2d(x, w).unsqueeze(0).reshape([0, 0, 0, 0, 2, 3]),
+    x=T([-1, 2, -1, 6]),
+    w=weight(T([2, 2, 1, 1])),
     nodes={"Reshape": 1, "Unsqueeze": 1},
 )
 case(
@@ -155,14 +156,25 @@ case(
 )
 case(
     "sizes/one_open",
+    lambda x, w: reshaped_by(y := F.conv2d(x, w), y, lambda s: [s[0], s[1], s[2] * s[3]]),
+    x=T([-1, 4, -1, -1]),
+    w=weight(T([4, 4, 1, 1])),
+    nodes={"*": 2},
+)
+# A -1 beside an empty batch has no value, and only a convolution rules that batch out.
+case(
+    "sizes/one_open_may_be_empty",
     lambda x: reshaped_by(x, x, lambda s: [s[0], s[1], s[2] * s[3]]),
     x=T([-1, 4, -1, -1]),
-    nodes={"*": 1},
+    nodes={"Reshape": 1, "Mul": 1},
 )
 case(
     "sizes/of_another_tensor",
-    lambda x: reshaped_by(F.relu(x.flatten(2)), x, lambda s: [s[0], 2, 2, s[2], s[3]]),
+    lambda x, w: reshaped_by(
+        F.conv2d(x, w).flatten(2).exp(), x, lambda s: [s[0], 2, 2, s[2], s[3]]
+    ),
     x=T([-1, 4, -1, -1]),
+    w=weight(T([4, 4, 1, 1])),
     nodes={"Shape": 1, "Gather": 1, "Concat": 1, "Cast": 0, "Unsqueeze": 0},
 )
 case(

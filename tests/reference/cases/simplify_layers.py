@@ -114,7 +114,13 @@ case(
     k=filters(1),
     nodes={"*": 1},
 )
-case("affine_into/norm", lambda x, c: norm(x) * c + c, x=IMAGE, c=filters(4, 1, 1), nodes={"*": 1})
+case(
+    "affine_into/norm",
+    lambda x, c: paddle.add(paddle.multiply(norm(x), c), c),
+    x=IMAGE,
+    c=filters(4, 1, 1),
+    nodes={"*": 1},
+)
 case(
     "affine_into/matmul",
     lambda x, w: paddle.matmul(x, w) * 0.3,

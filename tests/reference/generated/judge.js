@@ -3,8 +3,7 @@ import { createInterface } from "node:readline";
 import { decodeRun, decodeTensor } from "../../operators/recordings.js";
 import { allOpsets, convertCase, replay } from "../../operators/replay.js";
 
-const honestRefusals = /^(unsupported-|needs-static-shape)/;
-const honestWarnings = ["precision-loss", "run-time-limit"];
+const honestRefusals = /^(unsupported-|needs-static-shape|precision-loss|aliased-write)/;
 
 const decodeWithNearby = (run) => ({
   ...decodeRun(run),
@@ -27,18 +26,16 @@ async function judge({ program, weights, runs, opset: least, isPir, expect }) {
   const model = Buffer.from(program, isPir ? "utf8" : "base64");
   const source = weights ? { model, weights: Buffer.from(weights, "base64") } : model;
   const recorded = { source, runs: runs.map(decodeWithNearby), expect };
-  const { bytes, opset, diagnostics, plain } = await convertFrom(recorded, least);
+  const { bytes, opset, diagnostics } = await convertFrom(recorded, least);
   if (!bytes) {
     const errors = diagnostics.filter(({ severity }) => severity === "error");
     const isHonest = errors.every(({ code, operator }) => operator && honestRefusals.test(code));
     const detail = errors.map(({ code, operator, message }) => `${operator} [${code}] ${message}`);
     return { outcome: isHonest ? "refused" : "wrong", detail: detail.join("; ") };
   }
-  const codes = [...diagnostics, ...plain.diagnostics].map(({ code }) => code);
-  const warns = honestWarnings.filter((code) => codes.includes(code));
   let models;
   const operators = await replay(
-    { ...recorded, expect: { ...expect, options: { opset }, warns } },
+    { ...recorded, expect: { ...expect, options: { opset } } },
     { onModels: (all) => (models = all.map((each) => Buffer.from(each.bytes).toString("base64"))) },
   );
   return { outcome: "matches", operators, models };

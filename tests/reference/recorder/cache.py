@@ -11,7 +11,7 @@ from typing import Any
 from environments import CACHE, HERE, PACKAGES, TARGETS, digest, write_whole
 
 TABLES = HERE / "cases"
-_EXPORTING_CODE = ["export", "raw_operator", "saved_model", "specs", "tensors"]
+_EXPORTING_CODE = ["export", "layers", "raw_operator", "saved_model", "specs", "tensors"]
 
 
 def families() -> list[str]:
@@ -39,6 +39,12 @@ def listing_path(family: str, target: str) -> Path:
 def result_path(fingerprint: str, target: str) -> Path:
     """A case's recording for one target, or the reason why Paddle rejects it."""
     return CACHE / "cases" / f"{digest(_recorder_version(target), fingerprint)}.json"
+
+
+def edges_path(recorded: Any, target: str) -> Path:
+    """Paddle's outputs for a recording at sizes 0 and 1."""
+    code = (HERE / "recorder" / "edges.py").read_bytes()
+    return CACHE / "edges" / f"{digest(target, code, json.dumps(recorded))}.json"
 
 
 def load(path: Path) -> Any:

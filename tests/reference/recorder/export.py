@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import tempfile
 import zlib
 from collections.abc import Callable
@@ -12,7 +13,7 @@ import numpy as np
 from table import Case
 
 import paddle
-from recorder import saved_model
+from recorder import layers, saved_model
 from recorder.specs import T, generator
 from recorder.tensors import Json, encode, encode_bytes, encode_distribution
 
@@ -99,7 +100,12 @@ class _Traced(paddle.nn.Layer):
 
     def __init__(self, case: Case) -> None:
         super().__init__()
-        self.function = _function(case)
+        function = _function(case)
+        self.function = (
+            function
+            if case.to_static
+            else paddle.jit.not_to_static(lambda **given: function(**given))
+        )
         weights = _parameters(case)
         self.weights = paddle.nn.ParameterList(weights.values())
         names = [*_named_specs(case, "feed"), *weights]
@@ -111,10 +117,14 @@ class _Traced(paddle.nn.Layer):
         return self.function(**self.arguments([*feeds, *self.weights]))
 
 
-def _save_to_static(case: Case, prefix: Path) -> None:
+def _save_to_static(case: Case, prefix: Path, *, eagerly: bool = False) -> None:
     paddle.disable_static()
     try:
         layer = _Traced(case)
+        if eagerly:
+            layer([paddle.to_tensor(array) for array in _arrays(case, "feed").values()])
+        made = layers.take_made()
+        layer.made = paddle.nn.LayerList(made)
         layer.eval()
         parameters = {parameter.name: parameter for parameter in layer.parameters()}
         _set_weights(case, list(parameters), lambda name: parameters[name].get_tensor())
@@ -123,13 +133,13 @@ def _save_to_static(case: Case, prefix: Path) -> None:
             for name, spec in _named_specs(case, "feed").items()
         ]
         traced = paddle.jit.to_static(layer, input_spec=[specs], full_graph=True)
-        paddle.jit.save(traced, str(prefix))
+        with layers.reusing(made):
+            paddle.jit.save(traced, str(prefix))
     finally:
         paddle.enable_static()
 
 
-def record(case: Case) -> Json:
-    """The case's program, weights, inputs and outputs, as this Paddle gives them."""
+def _record(case: Case, save: Callable[[Case, Path], None]) -> Json:
     paddle.enable_static()
     paddle.seed(zlib.crc32(case.name.encode()) >> 1)
     if saved_model.IS_PIR:
@@ -140,7 +150,7 @@ def record(case: Case) -> Json:
     runs = [] if "refuses" in case.expect else [_arrays(case, "feed", i) for i in range(run_count)]
     with tempfile.TemporaryDirectory() as folder, paddle.utils.unique_name.guard():
         prefix = Path(folder) / "model"
-        (_save_to_static if case.to_static else _save_static_graph)(case, prefix)
+        save(case, prefix)
         program = saved_model.clean(prefix, case.edit)
         weights_file = prefix.with_suffix(".pdiparams")
         weights = weights_file.read_bytes() if weights_file.exists() else b""
@@ -161,3 +171,13 @@ def record(case: Case) -> Json:
             for run, outputs in zip(runs, results, strict=True)
         ],
     }
+
+
+def record(case: Case) -> Json:
+    """The case's program, weights, inputs and outputs, as this Paddle gives them."""
+    layers.take_made()
+    eager = functools.partial(_save_to_static, eagerly=True)
+    if case.eager:
+        return _record(case, eager)
+    recorded = _record(case, _save_to_static if case.to_static else _save_static_graph)
+    return recorded | {"eager": _record(case, eager)} if layers.take_made() else recorded

@@ -46,18 +46,18 @@ def _compress(case: Json) -> bytes:
     return zlib.compress(json.dumps(case, separators=(",", ":")).encode() + b"\n", 9, _GZIP)
 
 
-def _agrees(old: Any, new: Any) -> bool:
+def agrees(old: Any, new: Any) -> bool:
     """Equal, but for the rounding of floats."""
     if old == new:
         return True
     if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(_agrees, old, new))
+        return len(old) == len(new) and all(map(agrees, old, new))
     if not (isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys()):
         return isinstance(old, float) and isinstance(new, float) and np.isclose(old, new)
     if "float" in str(old.get("dtype")) and "data" in old and old | {"data": new["data"]} == new:
         tolerance = _TOLERANCES.get(old["dtype"], _USUAL_TOLERANCE)
         return np.allclose(decode(old), decode(new), *tolerance, equal_nan=True)
-    return all(_agrees(old[key], new[key]) for key in old)
+    return all(agrees(old[key], new[key]) for key in old)
 
 
 def _listing(family: str, target: str) -> Json | None:
@@ -123,7 +123,7 @@ def _bring_up_to_date(family: str, pattern: str, problems: list[str]) -> tuple[b
     members = {name: member for name, (_, member) in recorded.items() if name in current}
     changed = [name for name in recorded if name not in current]
     for name, case in current.items():
-        if case is None or (name in recorded and _agrees(recorded[name][0], case)):
+        if case is None or (name in recorded and agrees(recorded[name][0], case)):
             continue
         changed.append(name)
         members[name] = _compress(case)
@@ -153,3 +153,37 @@ def confirm(families: list[str]) -> list[str]:
         _, changed = _bring_up_to_date(family, "", problems)
         problems += [f"{family} {name}: the recording differs from Paddle" for name in changed]
     return problems
+
+
+def with_dynamic_axes(family: str, target: str) -> dict[str, Json]:
+    """The recordings of one target whose inputs change size from run to run, by case."""
+
+    def varies(runs: list[Json]) -> bool:
+        return len({str([each["shape"] for each in run["inputs"].values()]) for run in runs}) > 1
+
+    return {
+        name: case["targets"][target]
+        for name, (case, _) in read(family).items()
+        if varies(case["targets"].get(target, {}).get("runs", []))
+        and "random" not in case["expect"]
+    }
+
+
+def record_edges(families: list[str]) -> None:
+    """Rewrite what Paddle gives for the recorded programs at sizes 0 and 1."""
+    for target in TARGETS:
+        wanted = [
+            each for family in families for each in with_dynamic_axes(family, target).values()
+        ]
+        if not all(cache.edges_path(recorded, target).exists() for recorded in wanted):
+            worker = run_in_paddle(target, "recorder.edges", target, *families)
+            if worker.returncode:
+                sys.exit(f"The edge runs fail for {target}:\n{worker.stdout[-2000:]}")
+    for family in families:
+        rows = [
+            {"name": name, "target": target, "runs": cache.load(cache.edges_path(recorded, target))}
+            for target in TARGETS
+            for name, recorded in with_dynamic_axes(family, target).items()
+        ]
+        text = "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
+        write_whole(FOLDER / "edges" / _path(family).name, zlib.compress(text.encode(), 9, _GZIP))

@@ -1,4 +1,4 @@
-/** Where only a LoD tells the images apart, a larger batch must fail rather than be mixed up. */
+/** Where a file is right only under a condition, it must fail on inputs that break it. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { convert } from "../../wasm/node.js";
@@ -30,3 +30,24 @@ for (const [family, name, perImage] of [
     await assert.rejects(run({ ...inputs, [perImage]: doubled(inputs[perImage]) }), /reshape/i);
   });
 }
+
+async function runner(family, name, target) {
+  const { source, runs } = loadCase(family, name, target);
+  const bytes = new Uint8Array(await (await convert(source)).onnx.arrayBuffer());
+  return { inputs: runs[0].inputs, run: (...inputs) => runModel(bytes, [inputs]) };
+}
+
+test("a batch that becomes a LoD fails at the first operator that needs the LoD", async () => {
+  const { inputs, run } = await runner("exactness", "lod/unpadded", "legacy");
+  await run(inputs.x, inputs.lengths);
+  await assert.rejects(run(doubled(inputs.x), doubled(inputs.lengths)), /sequence_pool/);
+});
+
+test("squeeze() inside a model fails where a dynamic size is 1", async () => {
+  const { inputs, run } = await runner("exactness", "squeeze/inside", "pir");
+  await run(inputs.x);
+  await assert.rejects(
+    run({ ...inputs.x, shape: [1, 1, 3], data: inputs.x.data.slice(0, 3) }),
+    /squeeze/,
+  );
+});
