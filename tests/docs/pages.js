@@ -2,9 +2,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { codesTable } from "./diagnostics-page.js";
+import { exactnessTable } from "./exactness-page.js";
 
 /** For each page, what makes the table that follows a line `<!-- table: NAME -->`. */
-export const pages = { "diagnostics.md": codesTable };
+export const pages = { "diagnostics.md": codesTable, "exactness.md": exactnessTable };
 
 export const pathOf = (page) => new URL(`../../docs/${page}`, import.meta.url);
 
