@@ -14,7 +14,11 @@ import { convertCase } from "./replay.js";
 
 /** Runs where Paddle's answer follows no rule: the size, the cases, and why. */
 const UNDEFINED = [
-  [0, /^(prior_box|\w+_pool2d|generate_proposals_v2)\//, "the image has no rows or no columns"],
+  [
+    0,
+    /^(prior_box|roi_align|\w+_pool2d|generate_proposals_v2)\//,
+    "the image has no rows or no columns",
+  ],
   [0, /_fpn_proposals\//, "the counts no longer add up to the boxes"],
   [1, /_fpn_proposals\//, "the counts no longer add up to the boxes"],
   [1, /^(index_put\/setitem|put_along_axis\/smaller)$/, "Paddle writes out of bounds"],
@@ -56,16 +60,15 @@ async function* faultsOf(recorded, edges, opset) {
   const { bytes, diagnostics } = await convertCase(recorded, { opset, raiseOpset: true });
   const mayStop = diagnostics.some(({ code }) => code === "squeeze-checked");
   for (const { axes, size, outputs } of edges) {
-    if (size === 0 && isUnset(outputs, recorded)) continue;
+    const isUndefined = UNDEFINED.some((row) => row[0] === size && row[1].test(recorded.name));
+    if (isUndefined || (size === 0 && isUnset(outputs, recorded))) continue;
     const inputs = { ...recorded.runs[0].inputs };
     for (const [name, axis] of axes) inputs[name] = cutShort(inputs[name], axis, size);
     const fault = await runIsolated(bytes, Object.values(inputs)).then(
       (results) => outputsDifference(results, outputs.map(decodeTensor), recorded.expect),
       (error) => size > 0 && !mayStop && error.message.replace(/\s+/g, " ").slice(-160),
     );
-    const isUndefined = UNDEFINED.some((row) => row[0] === size && row[1].test(recorded.name));
-    if (fault && !isUndefined)
-      yield `opset ${opset}, ${axes[0].join(" axis ")} of size ${size}: ${fault}`;
+    if (fault) yield `opset ${opset}, ${axes[0].join(" axis ")} of size ${size}: ${fault}`;
   }
 }
 

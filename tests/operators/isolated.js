@@ -6,8 +6,7 @@ import { runModel } from "./onnx-file.js";
 const AS_RUNNER = "--runner";
 let runner;
 
-/** One run's outputs. Rejects when the run fails or the process ends. */
-export async function runIsolated(bytes, inputs) {
+async function ask(bytes, inputs) {
   runner ??= fork(new URL(import.meta.url), [AS_RUNNER], {
     serialization: "advanced",
     stdio: "ignore",
@@ -15,15 +14,23 @@ export async function runIsolated(bytes, inputs) {
   });
   const done = new AbortController();
   runner.send({ bytes, inputs });
-  const { outputs, error } = await Promise.race([
+  return await Promise.race([
     once(runner, "message", done).then(([answer]) => answer),
     once(runner, "exit", done).then(([, signal]) => {
       runner = undefined;
       return { error: `the runtime ended with ${signal}` };
     }),
   ]).finally(() => done.abort());
-  if (error) throw new Error(error);
-  return outputs;
+}
+
+/** One run's outputs. Rejects when the run fails or the process ends. */
+export async function runIsolated(bytes, inputs) {
+  const wasUsed = Boolean(runner);
+  let answer = await ask(bytes, inputs);
+  // An earlier empty tensor may have spoilt the process, so only a new one's end counts.
+  if (!runner && wasUsed) answer = await ask(bytes, inputs);
+  if (answer.error) throw new Error(answer.error);
+  return answer.outputs;
 }
 
 export function stopRunner() {

@@ -1,4 +1,6 @@
 /* Normalizations. */
+#include <math.h>
+
 #include "lower/nn/nn.h"
 
 static double arg_epsilon(Builder *b, const Op *op)
@@ -66,6 +68,8 @@ static void result_moments(Builder *b, const Op *op, Value *x, int first)
         Ints axes = ints_range(b->ctx, first, x->rank);
         Moments moments = moments_of(b, x, axes, 0);
         Value *moment = squeeze(b, i == 1 ? moments.mean : moments.variance, axes);
+        Value *is_empty = is_below(b, size_product(b, x, first, x->rank), 1);
+        moment = where(b, is_empty, scalar_like(b, moment, NAN), moment);
         const Var *declared = result_vars(b, op, i).v[0];
         moment = declared->dims.n == 1 ? as_vector(b, moment) : moment;
         result(b, op, i, widened(b, moment));
