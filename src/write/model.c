@@ -281,7 +281,7 @@ static void add_metadata(Writer *writer, Onnx__Model *message, const P2oOptions 
     const char *allowed = allowed_codes(ctx);
     Onnx__Entry *given = map_get(&by_key, "p2o_allowed");
     if (allowed && given)
-        given->value = (char *)allowed;
+        given->value = (char *)format_text(ctx, "%s,%s", allowed, given->value);
     else if (allowed)
         ADD(message, metadata_props, entry_of(writer, "p2o_allowed", allowed));
 }
