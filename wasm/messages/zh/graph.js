@@ -4,8 +4,6 @@ export default {
   "the graph would have more than {0} nodes": "计算图的节点将超过 {0} 个",
   "there would be no result": "不会产生任何结果",
   "{0} values do not fill the shape {1}": "{0} 个值填不满形状 {1}",
-  "a weight of {0} elements has values beyond float16's 65504, which became infinite":
-    "一个含 {0} 个元素的权重有超出 float16 上限 65504 的值，它们已变为无穷大",
   "a stride, scale or padding is out of range": "步长、缩放比例或填充超出范围",
   "an axis of size {0} is too small": "大小为 {0} 的轴太小",
   "a list of sizes is {0}": "尺寸列表的类型是 {0}",
@@ -42,22 +40,16 @@ export default {
   "an axis of size {0} has no element {1}": "大小为 {0} 的轴没有第 {1} 号元素",
   "a weight has values beyond float16's 65504, so its layer stays float32":
     "有权重的值超出了 float16 的上限 65504，所以该层保持 float32",
-  "Erf of float64 is only as precise as float32": "float64 的 Erf 只有 float32 的精度",
   "{0} has no formula": "{0} 没有对应的公式",
   "an index is out of range": "索引超出范围",
   "the kernel is larger than the output": "卷积核比输出还大",
-  "{0} cannot run on {1} at this opset, so it computes in float32":
-    "在该 opset 下 {0} 不能处理 {1}，所以以 float32 计算",
-  "{0} cannot run on int64 at this opset, so it is exact only up to 2^53":
-    "在该 opset 下 {0} 不能处理 int64，所以只在 2^53 以内是精确的",
-  "as in Paddle, the output keeps an axis that is not of size 1; --input-shape fixes its rank":
-    "与 Paddle 一样，输出会保留大小不为 1 的轴；可用 --input-shape 固定它的维数",
-  "ONNX Runtime can run {0} only up to opset 21": "ONNX Runtime 只能在 opset 21 及以下运行 {0}",
-  "the model file would pass ONNX's limit of 2 GiB": "模型文件将超过 ONNX 的 2 GiB 上限",
-  "a read goes past the end of the output": "读取超出了输出的末尾",
   "{0} cannot run on {1} at this opset, so it would compute in float32":
     "在该 opset 下 {0} 不能处理 {1}，所以将以 float32 计算",
+  "{0} cannot run on int64 at this opset, so it is exact only up to 2^53":
+    "在该 opset 下 {0} 不能处理 int64，所以只在 2^53 以内是精确的",
+  "ONNX Runtime can run {0} only up to opset 21": "ONNX Runtime 只能在 opset 21 及以下运行 {0}",
+  "the model file would pass ONNX's limit of 2 GiB": "模型文件将超过 ONNX 的 2 GiB 上限",
   "the file would nest loops and branches more than {0} deep":
     "文件中的循环和分支嵌套将超过 {0} 层",
-  "the preprocessing step {0} has no valid {1}": "预处理步骤 {0} 没有有效的 {1}",
+  "a read goes past the end of the output": "读取超出了输出的末尾",
 };

@@ -81,6 +81,7 @@ export default {
   "sizes, -1 or names, as in x=1,3,-1,width": "尺寸、-1 或名称，例如 x=1,3,-1,width",
   "a file": "一个文件",
   "a file, its text, a list of entries or false": "文件、其文本、条目列表或 false",
+  "a config file, or one of {0}": "配置文件，或 {0} 之一",
   "name=value": "“名称=值”的形式",
   "{option} names {0} twice": "{option} 中 {0} 出现了两次",
   "the options are {0}, and not an object": "选项是 {0}，而不是对象",
@@ -171,13 +172,10 @@ export default {
     "{1} 的第 {0} 行是空行或以空格结尾，已原样保留",
   "Each line is a class. Remove the whitespace unless the model was trained with it.":
     "每一行都是一个类别。除非模型训练时就是如此，否则请删去这些空白。",
-  "it is larger than {0} MiB": "它超过了 {0} MiB",
-  "it is not valid YAML ({0})": "它不是有效的 YAML（{0}）",
   "entry {0} is not text; it may need quotes": "第 {0} 个条目不是文本，可能需要加引号",
   "it is empty": "它是空的",
   "it is a Git LFS pointer": "它是 Git LFS 指针",
   "it is a web page": "它是网页",
-  "it is not UTF-8 text; save it as UTF-8": "它不是 UTF-8 文本，请另存为 UTF-8",
   "cannot take a dictionary from {0}: {1}": "无法从 {0} 读取字典：{1}",
   "Download it again.": "请重新下载。",
   "cannot read {0}: {1}": "无法读取 {0}：{1}",
@@ -213,6 +211,9 @@ export default {
   "The second file name is for the weights. To convert several models, use --all.":
     "第二个文件名应是权重文件。如需转换多个模型，请使用 --all。",
   "the weights that were given are empty": "给出的权重是空的",
+  "it is larger than {0} MiB": "它超过了 {0} MiB",
+  "it is not UTF-8 text; save it as UTF-8": "它不是 UTF-8 文本，请另存为 UTF-8",
+  "it is not valid YAML ({0})": "它不是有效的 YAML（{0}）",
   "is {0}, expected {1}": "是 {0}，而应为 {1}",
   "has {0} NaN in {1}, and the reference {2}": "的 {1} 中有 {0} 个 NaN，而参照结果有 {2} 个",
   "is among {0} outputs, expected {1}": "是 {0} 个输出之一，而应有 {1} 个输出",
@@ -279,27 +280,4 @@ export default {
     "在浏览器中，请通过选项 runtime 传入 onnxruntime-web，并以样本的形式提供 Paddle 的输出。",
   "verifying needs the weights, also when they are only linked":
     "即使权重只是链接的，验证也需要权重",
-  "a config file, or one of {0}": "配置文件，或 {0} 之一",
-  "the model has no input for a picture": "模型没有接收图片的输入",
-  "the preprocessing gives pictures of {0}, but the model takes {1}":
-    "预处理得到的图片是 {0}，而模型需要 {1}",
-  "the model has the input {0}, which does not follow from a picture":
-    "模型有输入 {0}，它无法从图片得出",
-  "with --preprocess, {option} is for the picture, as in image=1,480,640,3":
-    "使用 --preprocess 时，{option} 针对的是图片，例如 image=1,480,640,3",
-  "Its labels were left out.": "未写入其中的标签。",
-  "{0} does not say how to prepare a picture": "{0} 没有说明如何预处理图片",
-  "the model has no inference.yml, infer_cfg.yml, model.yml or deploy.yaml beside it":
-    "模型旁边没有 inference.yml、infer_cfg.yml、model.yml 或 deploy.yaml",
-  "Give {option} the model's config, or for PaddleOCR one of ocr-det, ocr-rec and ocr-cls.":
-    "请为 {option} 提供模型的配置文件；PaddleOCR 模型也可用 ocr-det、ocr-rec 或 ocr-cls。",
-  "{0} is too large for a config": "{0} 太大，不像是配置文件",
-  "{0} is not UTF-8 text": "{0} 不是 UTF-8 文本",
-  "{0} is not valid YAML ({1})": "{0} 不是有效的 YAML（{1}）",
-  "Leave out {option}, and prepare the picture in your own code.":
-    "请去掉 {option}，在自己的代码中预处理图片。",
-  "the preprocessing step {0} cannot be built in with {1}: {2}":
-    "预处理步骤 {0} 在 {1} 为 {2} 时无法内置",
-  "the preprocessing step {0} lacks its {1}": "预处理步骤 {0} 缺少 {1}",
-  "the preprocessing step {0} cannot be built in": "预处理步骤 {0} 无法内置",
 };

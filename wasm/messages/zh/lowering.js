@@ -12,8 +12,12 @@ export default {
   "its {0} is not text": "它的 {0} 不是文本",
   'its {0} is "{1}", and only {2} can be converted': "它的 {0} 是“{1}”，而只有 {2} 可以转换",
   "its {0} is {1}, which is not supported": "它的 {0} 是 {1}，暂不支持",
+  "{0} is read, but is no input, weight or result":
+    "读取了 {0}，但它既不是输入、权重，也不是计算结果",
   "{0} is not a tensor": "{0} 不是张量",
   "it gives {0} tensors, but the program expects {1}": "它给出 {0} 个张量，而程序需要 {1} 个",
+  "it seems to hold, as a constant, a size that the model was exported with and that --input-shape changes":
+    "它似乎把导出时的某个尺寸存成了常量，而 --input-shape 改变了这个尺寸",
   "the items of an array differ in type or rank: {0} of rank {1}, and {2} of rank {3}":
     "数组各项的类型或维数不同：{1} 维的 {0}，以及 {3} 维的 {2}",
   "the array has no items": "数组是空的",
@@ -45,7 +49,7 @@ export default {
     "ONNX 没有 LoD，所以检测框必须属于同一张图片，或第一个轴的每个索引对应一张图片",
   "it needs boxes, scores and anchors for each level": "每一层都需要检测框、得分和锚框",
   "the threshold is negative": "阈值为负数",
-  "overlaps are computed in float32": "重叠度以 float32 计算",
+  "overlaps would be computed in float32": "重叠度将以 float32 计算",
   "a cell has more than {0} boxes": "一个网格的框超过 {0} 个",
   "it has no box sizes": "它没有框的尺寸",
   "it needs 4 variances": "它需要 4 个方差",
@@ -85,6 +89,8 @@ export default {
     "名称 {0} 已被占用，所以有一个输出改名为 {1}",
   "{0} cannot be renamed: the inputs and outputs are {1}": "无法重命名 {0}：输入和输出是 {1}",
   'the new name "{0}" is empty or already in use': "新名称“{0}”为空或已被使用",
+  "{0} is complex, and has its real and imaginary parts on a last axis of 2":
+    "{0} 是复数，其实部和虚部位于大小为 2 的最后一个轴上",
   "the equation is invalid": "表达式无效",
   "the equation does not fit the operands": "表达式与操作数不匹配",
   "the equation has more than 26 labels": "表达式的标签超过 26 个",
@@ -93,11 +99,16 @@ export default {
   "{0} is out of range": "{0} 超出范围",
   "axis1 and axis2 are the same": "axis1 与 axis2 相同",
   "it has no operands": "它没有操作数",
+  "the operands have too few axes": "操作数的轴太少",
   "pos_weight is not supported": "不支持 pos_weight",
   'only the reduction "none" is supported': "只支持 reduction 为“none”",
+  "the model reads and rewrites its weight {0}: Paddle keeps the change for its next run, whereas every ONNX run starts from the saved value":
+    "模型会读取并改写自己的权重 {0}：Paddle 会把改动保留到下一次运行，而 ONNX 每次都从保存的值开始",
+  "the output {0} is not a tensor": "输出 {0} 不是张量",
+  "on one path the output {0} is a single number, which would be {1} as on the other":
+    "输出 {0} 在一条路径上是单个数，而它将和另一条路径一样成为 {1}",
   "the shapes given may not suit the model, which takes {0}":
     "所给的形状可能不适合该模型，模型的输入是 {0}",
-  "the output {0} is not a tensor": "输出 {0} 不是张量",
   "there is nothing to add": "没有可相加的值",
   "only floats are supported": "只支持浮点数",
   "the operands are floats": "操作数是浮点数",
@@ -123,9 +134,8 @@ export default {
   "decimals is out of range": "decimals 超出范围",
   "dtype is not a real type": "dtype 不是实数类型",
   "output_size does not fit the input": "output_size 与输入不匹配",
-  "dropout was saved in training mode, and is converted as at inference":
-    "dropout 是在训练模式下保存的，现按推理模式转换",
-  "it is in training mode": "它处于训练模式",
+  "it was saved in training mode, and is converted as at inference":
+    "它是在训练模式下保存的，现按推理模式转换",
   "{0} has {1} values instead of {2}": "{0} 有 {1} 个值，而不是 {2} 个",
   "the input must have 3 to 5 axes": "输入必须有 3 到 5 个轴",
   "the output size must be positive": "输出尺寸必须为正数",
@@ -146,6 +156,8 @@ export default {
   "max_range is not positive": "max_range 不是正数",
   "the scales or quant_bits are of a wrong length": "缩放系数或 quant_bits 的长度不对",
   "qmax is not positive": "qmax 不是正数",
+  "Paddle 3 quantises here when it runs the saved model, and dequantises in the layer that was saved; the file follows the layer":
+    "Paddle 3 运行保存的模型时在此处量化，而被保存的层在此处反量化；文件以该层为准",
   "it quantises to float8": "它量化为 float8",
   "there are more axes than the tensor has": "给出的轴比张量的轴还多",
   "only the inclusive, forward form is supported": "只支持包含当前元素的正向形式",
@@ -161,8 +173,6 @@ export default {
     "把各行切分成多个序列需要 LoD，而 ONNX 没有 LoD",
   "the context is not valid": "上下文窗口无效",
   "new_dim is not positive": "new_dim 不是正数",
-  "ONNX has no LoD, so later operators see the batch as one sequence":
-    "ONNX 没有 LoD，所以后续算子会把整批当作一个序列",
   "{0} is not an activation": "{0} 不是激活函数",
   "the weight does not fit the gates": "权重与门的数量不匹配",
   "the weights or the states do not fit the layers": "权重或状态与各层不匹配",
@@ -170,6 +180,8 @@ export default {
   "ONNX has no LoD, so all rows are taken as one sequence":
     "ONNX 没有 LoD，所以全部行被当作一个序列",
   "a sequence needs an axis": "序列至少需要一个轴",
+  "only a LoD tells which rows are of which item of the batch, and ONNX has none":
+    "只有 LoD 能表明哪些行属于批中的哪一项，而 ONNX 没有 LoD",
   "it needs a matrix": "它需要一个矩阵",
   "it needs a vector or a matrix": "它需要一个向量或矩阵",
   "the two axes must differ": "两个轴不能相同",
@@ -178,14 +190,19 @@ export default {
   "it has no results": "它没有结果",
   "the columns are out of range": "列超出范围",
   "it needs two paddings for each axis": "每个轴需要两个填充值",
-  "a dynamic axis stays, even when its size is 1": "动态轴即使大小为 1 也会保留",
   "start_axis comes after stop_axis": "start_axis 位于 stop_axis 之后",
   "the axis is out of range": "轴超出范围",
   "an axis is named twice": "同一个轴出现了两次",
+  "as in Paddle, an output loses a dynamic axis only when its size is 1":
+    "与 Paddle 一样，输出的动态轴只有在大小为 1 时才会被去掉",
+  "the file fails where the dynamic axis that it squeezes is not of size 1":
+    "如果被压缩的动态轴大小不是 1，文件运行时会报错",
+  "the file fails where a dynamic axis that it could squeeze is of size 1":
+    "如果可被压缩的动态轴大小为 1，文件运行时会报错",
   "there are two lowerings for {0}": "{0} 有两个转换规则",
   "a list of sizes is too long": "尺寸列表太长",
   "the operator was fused by Paddle's optimiser ({0})": "该算子已被 Paddle 的优化器融合（{0}）",
-  "the attribute {0} is not known, and was left out": "属性 {0} 未知，已被丢弃",
+  "the attribute {0} is not known, and would be left out": "属性 {0} 未知，转换时会被丢弃",
   "the operand {0} is not supported": "不支持操作数 {0}",
   "a loop or a branch cannot be replaced or kept": "循环或分支不能被替换或保留",
   "the program does not give the type of its output {0}": "程序没有给出其输出 {0} 的类型",
@@ -195,27 +212,4 @@ export default {
     "它有 {0} 个输入和 {1} 个输出，而替换程序有 {2} 个输入和 {3} 个输出",
   "the replacement's input": "替换程序的输入",
   "its output": "它的输出",
-  "it seems to hold, as a constant, a size that the model was exported with and that --input-shape changes":
-    "它似乎把导出时的某个尺寸存成了常量，而 --input-shape 改变了这个尺寸",
-  "overlaps would be computed in float32": "重叠度将以 float32 计算",
-  "{0} is complex, and has its real and imaginary parts on a last axis of 2":
-    "{0} 是复数，其实部和虚部位于大小为 2 的最后一个轴上",
-  "the operands have too few axes": "操作数的轴太少",
-  "the model reads and rewrites its weight {0}: Paddle keeps the change for its next run, whereas every ONNX run starts from the saved value":
-    "模型会读取并改写自己的权重 {0}：Paddle 会把改动保留到下一次运行，而 ONNX 每次都从保存的值开始",
-  "on one path the output {0} is a single number, which would be {1} as on the other":
-    "输出 {0} 在一条路径上是单个数，而它将和另一条路径一样成为 {1}",
-  "it was saved in training mode, and is converted as at inference":
-    "它是在训练模式下保存的，现按推理模式转换",
-  "Paddle 3 quantises here when it runs the saved model, and dequantises in the layer that was saved; the file follows the layer":
-    "Paddle 3 运行保存的模型时在此处量化，而被保存的层在此处反量化；文件以该层为准",
-  "only a LoD tells which rows are of which item of the batch, and ONNX has none":
-    "只有 LoD 能表明哪些行属于批中的哪一项，而 ONNX 没有 LoD",
-  "as in Paddle, an output loses a dynamic axis only when its size is 1":
-    "与 Paddle 一样，输出的动态轴只有在大小为 1 时才会被去掉",
-  "the file fails where the dynamic axis that it squeezes is not of size 1":
-    "如果被压缩的动态轴大小不是 1，文件运行时会报错",
-  "the file fails where a dynamic axis that it could squeeze is of size 1":
-    "如果可被压缩的动态轴大小为 1，文件运行时会报错",
-  "the attribute {0} is not known, and would be left out": "属性 {0} 未知，转换时会被丢弃",
 };

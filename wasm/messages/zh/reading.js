@@ -31,9 +31,24 @@ export default {
     "请升级 p2o-wasm，或用 --replace-op 定义该算子。",
   "Try a higher --opset, or export the model in float32.":
     "请尝试调高 --opset，或以 float32 导出模型。",
+  "Export the model with that state as an input and an output.":
+    "导出模型时请把该状态作为输入和输出。",
+  "Export the model with a clone() of the tensor before the loop or the branch.":
+    "请在循环或分支之前对该张量调用 clone()，再导出模型。",
+  "Export the model with this size, or with None in its place.":
+    "请以这个尺寸导出模型，或在导出时将该维设为 None。",
+  "Export the model with a first value of the same dtype and rank as the later ones.":
+    "导出模型时，请让初始值与后续的值具有相同的数据类型和维数。",
+  "Export the model without float8 quantisation.": "请导出不含 float8 量化的模型。",
   "Give the model one sequence or image at a time.": "每次请只向模型输入一个序列或一张图片。",
+  "To run such sizes, fix them with --input-shape.":
+    "如需运行这样的尺寸，请用 --input-shape 将它们固定。",
+  "For larger ones, give a higher --opset.": "如需更大的值，请调高 --opset。",
   "If that is wrong, name the release with --paddle-version.":
     "如果不对，请用 --paddle-version 指明版本。",
+  "Call eval() on the model before you export it.": "导出前请先对模型调用 eval()。",
+  "To fix its rank, give --input-shape.": "如需固定它的维数，请指定 --input-shape。",
+  "Give a lower --opset.": "请调低 --opset。",
   "Register an implementation of it with your runtime.": "请在运行时中注册它的实现。",
   "Choose another name with --rename.": "请用 --rename 另选一个名称。",
   "Give the model's own dictionary.": "请提供该模型自己的字典。",
@@ -49,6 +64,9 @@ export default {
   "operator {0} of block {1}": "块 {1} 的第 {0} 号算子",
   "operator {0}": "第 {0} 号算子",
   "{0}, writing {1}": "{0*}，输出为 {1}",
+  "Add the weights that were exported with the program.": "请添加与该程序一同导出的权重。",
+  "only the weights file tells the types of a quantised model's weights":
+    "量化模型的权重类型只能从权重文件得知",
   "Use --opset {0} or higher.": "请将 --opset 设为 {0} 或更高。",
   "{0} needs opset {1}, since opset {2} lacks this use of {3}":
     "{0} 需要 opset {1}，因为 opset {2} 不支持 {3} 的这种用法",
@@ -72,10 +90,8 @@ export default {
   "Leave out --no-nms, or name the values to end at with --outputs.":
     "请去掉 --no-nms，或用 --outputs 指定在哪些值处结束。",
   "the model has no NMS operator outside loops and branches": "模型在循环和分支之外没有 NMS 算子",
-  "{0} is read, but is no input, weight or result":
-    "读取了 {0}，但它既不是输入、权重，也不是计算结果",
-  "the model rewrites its weight {0}: Paddle keeps the change for its next run, whereas every ONNX run starts from the saved value":
-    "模型会改写自己的权重 {0}：Paddle 会把改动保留到下一次运行，而 ONNX 每次都从保存的值开始",
+  "it writes in place to memory that {0} may share through a loop or a branch; Paddle may show the write there too, and ONNX never does":
+    "它原地写入的内存可能经由循环或分支与 {0} 共享；在 Paddle 中后者可能随之改变，而在 ONNX 中不会",
   "the attribute {0} is of no known type": "属性 {0} 的类型未知",
   "the attribute {0} mixes numbers and text": "属性 {0} 混用了数字和文本",
   "{0} is damaged: {1}": "{0} 已损坏：{1*}",
@@ -108,14 +124,13 @@ export default {
   "it is cut short, before the version that Paddle writes at its end":
     "它不完整，缺少 Paddle 写在末尾的版本号",
   "value {0} is defined twice": "值 {0} 被定义了两次",
-  "a branch may make {0} share memory with a tensor that is then written in place; Paddle may show that write in both, and ONNX never does":
-    "分支可能使 {0} 与随后被原地写入的张量共享内存；在 Paddle 中两者可能都会改变，而在 ONNX 中不会",
   "value {0} is read where it is not defined": "值 {0} 在未定义之处被读取",
   "an operand is missing, or a list where one value is needed":
     "缺少操作数，或在需要单个值的地方给了列表",
   "a loop or a branch passes on something that is not one value": "循环或分支传出的不是单个值",
   "block {0} has a fetch": "块 {0} 中含有 fetch",
   "a list has no item {0}": "列表没有第 {0} 项",
+  "a block gives fewer values than the operator around it": "块给出的值少于其外层算子的结果",
   "operator {0} ({1}) does not fit its blocks": "第 {0} 号算子（{1}）与它的块不匹配",
   "operator {0} is a fetch of another dialect": "第 {0} 号算子是另一种方言的 fetch",
   "a region has several blocks": "一个区域中有多个块",
@@ -178,6 +193,8 @@ export default {
   "nearest grid_sample rounds halves to even": "最近邻 grid_sample 遇到 .5 时取偶数",
   "quantize_linear goes by qmax, not by bit_length":
     "quantize_linear 以 qmax 而不是 bit_length 为准",
+  "a 0 in the new shape of an empty tensor means 0": "空张量的新形状中的 0 就表示 0",
+  "max and min give NaN for an axis that holds one": "max 和 min 在轴上含有 NaN 时给出 NaN",
   "a backward slice takes its bounds as Python does": "反向切片的边界与 Python 一致",
   "a backward slice that ends at -1 is empty": "终点为 -1 的反向切片是空的",
   "round takes halves to the even number": "round 遇到 .5 时取偶数",
@@ -186,28 +203,4 @@ export default {
     "即使 axis2 在前，trace 也沿 axis1 计行",
   "hardshrink keeps an element on its threshold": "hardshrink 保留恰好等于阈值的元素",
   "a PIR resize multiplies by its scales in float64": "PIR 的缩放算子以 float64 乘以缩放比例",
-  "Export the model with that state as an input and an output.":
-    "导出模型时请把该状态作为输入和输出。",
-  "Export the model with a clone() of the tensor before the loop or the branch.":
-    "请在循环或分支之前对该张量调用 clone()，再导出模型。",
-  "Export the model with this size, or with None in its place.":
-    "请以这个尺寸导出模型，或在导出时将该维设为 None。",
-  "Export the model with a first value of the same dtype and rank as the later ones.":
-    "导出模型时，请让初始值与后续的值具有相同的数据类型和维数。",
-  "Export the model without float8 quantisation.": "请导出不含 float8 量化的模型。",
-  "To run such sizes, fix them with --input-shape.":
-    "如需运行这样的尺寸，请用 --input-shape 将它们固定。",
-  "For larger ones, give a higher --opset.": "如需更大的值，请调高 --opset。",
-  "Call eval() on the model before you export it.": "导出前请先对模型调用 eval()。",
-  "To fix its rank, give --input-shape.": "如需固定它的维数，请指定 --input-shape。",
-  "Give a lower --opset.": "请调低 --opset。",
-  "Add the weights that were exported with the program.": "请添加与该程序一同导出的权重。",
-  "only the weights file tells the types of a quantised model's weights":
-    "量化模型的权重类型只能从权重文件得知",
-  "it writes in place to memory that {0} may share through a loop or a branch; Paddle may show the write there too, and ONNX never does":
-    "它原地写入的内存可能经由循环或分支与 {0} 共享；在 Paddle 中后者可能随之改变，而在 ONNX 中不会",
-  "it is cut short, after {0}u bytes": "它不完整，只有 {0} 字节",
-  "a block gives fewer values than the operator around it": "块给出的值少于其外层算子的结果",
-  "a 0 in the new shape of an empty tensor means 0": "空张量的新形状中的 0 就表示 0",
-  "max and min give NaN for an axis that holds one": "max 和 min 在轴上含有 NaN 时给出 NaN",
 };
