@@ -1,8 +1,11 @@
 /* From the files of a job to its programs, cut and pruned, with their weights in place. */
+#include <string.h>
+
 #include "job.h"
 #include "lower/signature.h"
 #include "paddle/edit/edit.h"
 #include "paddle/read/read.h"
+#include "target/target.h"
 
 /* Weights are read after the call has returned, when the caller's list of files may be gone. */
 static const P2oFile *clone_files(Ctx *ctx, const P2oFile *files, size_t count)
@@ -50,15 +53,51 @@ static void place_weights(void *data)
         predict_weights(&job->ctx, job->program);
 }
 
+static void find_quantizer(Op *op, void *is_found)
+{
+    *(bool *)is_found |= strstr(op->type, "quantize") != NULL;
+}
+
+static void dequantize_for_target(Ctx *ctx, const Program *program)
+{
+    bool is_quantized = false;
+    visit_operators(&program->main, find_quantizer, &is_quantized);
+    if (!is_quantized || ctx->options->dequantize)
+        return;
+    P2oOptions *options = copy_of(ctx, ctx->options, 1, sizeof *options);
+    options->dequantize = true;
+    ctx->options = options;
+    diagnose(ctx, CODE_DEQUANTIZED, "the model is dequantised, since %s gets int8 models wrong",
+             options->target);
+}
+
+/* Tells whether the program was cut. */
+static bool choose_outputs(Ctx *ctx, Program *program, const Target *target)
+{
+    bool lacks_nms = target->lacks[OP_NonMaxSuppression];
+    Map signatures = ctx->options->no_nms || lacks_nms ? index_signatures(ctx) : (Map){0};
+    NmsOperands operands = {nms_operands, &signatures};
+    if (cut_program(ctx, program, ctx->options, operands))
+        return true;
+    if (!lacks_nms || !end_before_nms(ctx, program, operands))
+        return false;
+    diagnose(ctx, CODE_ENDS_BEFORE_NMS,
+             "the file can have no NMS, so it ends at boxes and scores, with the thresholds in its "
+             "metadata");
+    return true;
+}
+
 void load_programs(Job *job)
 {
     Ctx *ctx = &job->ctx;
     const P2oOptions *options = ctx->options;
     Program *program = job->program = read_program(ctx, &job->source->program);
     program->named_release = options->paddle_version ? parse_release(options->paddle_version) : 0;
-    Map signatures = options->no_nms ? index_signatures(ctx) : (Map){0};
-    bool is_cut = cut_program(ctx, program, options, (NmsOperands){nms_operands, &signatures});
-    prune_program(ctx, program, is_cut);
+    Target target = target_for(options, job->opset);
+    fix_inputs(ctx, program, options);
+    prune_program(ctx, program, choose_outputs(ctx, program, &target));
+    if (target.quirks & FLOAT_ONLY)
+        dequantize_for_target(ctx, program);
     read_replacements(job);
     /* Without its weights a model can still be searched for the operators that would block it. */
     if (job->purpose == INSPECT || !attempt(ctx, place_weights, job))

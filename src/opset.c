@@ -2,6 +2,7 @@
  * operator may need less in its own right than its decomposition does. */
 
 #include "job.h"
+#include "target/target.h"
 
 /* A Paddle operator that the wanted opset cannot express. */
 typedef struct {
@@ -35,7 +36,8 @@ static void run_trial(void *data)
 /* The lowest opset above the job's at which every node is supported, or 0. */
 static int search_upwards(Job *job, Obstacles obstacles)
 {
-    for (int opset = job->opset + 1; opset <= P2O_MAX_OPSET; opset++) {
+    int highest = profile_named(job->ctx.options->target)->highest_opset;
+    for (int opset = job->opset + 1; opset <= highest; opset++) {
         report_progress(&job->ctx, P2O_OPTIMIZING, (double)opset / P2O_MAX_OPSET);
         Ctx ctx = {job->ctx.host, .options = job->ctx.options};
         ctx.host.progress = NULL;
@@ -60,6 +62,9 @@ static void report_obstacles(Ctx *ctx, Obstacles obstacles, int opset, int enoug
                               "%s needs opset %d, since opset %d lacks this use of %s",
                               obstacle->origin ? obstacle->origin->type : "an output",
                               obstacle->lowest, opset, lacking);
+        else if (ctx->options->target)
+            diagnose(ctx, CODE_TARGET_LACKS, "%s lacks this use of %s", ctx->options->target,
+                     lacking);
         else
             diagnose(ctx, CODE_UNSUPPORTED_ARGUMENT, "no opset has this use of %s", lacking);
     }
@@ -85,9 +90,10 @@ void run_job(void *data)
     Ctx *ctx = &job->ctx;
     const P2oOptions *options = ctx->options;
     check_options(ctx, options);
+    job->target = profile_named(options->target)->name;
     job->opset = options->opset ? options->opset : P2O_DEFAULT_OPSET;
     run_pipeline(job);
-    if (!job->unsupported.n)
+    if (!job->unsupported.n || report_what_target_lacks(job))
         return;
 
     Obstacles obstacles = obstacles_among(ctx, job->unsupported);

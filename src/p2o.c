@@ -4,6 +4,7 @@
 #include "job.h"
 #include "lower/signature.h"
 #include "report/report.h"
+#include "target/target.h"
 
 static P2oResult *start(const P2oHost *host, const P2oModel *model, const P2oOptions *options,
                         bool is_inspection)
@@ -117,6 +118,11 @@ bool p2o_read_output(P2oResult *result, P2oOutput output, uint64_t offset, void 
 bool p2o_operator_name(P2oDialect dialect, size_t index, char name[P2O_OPERATOR_NAME_SIZE])
 {
     return listed_operator(dialect, index, name);
+}
+
+const char *p2o_targets(void)
+{
+    return profiles_json();
 }
 
 const char *p2o_version(void)

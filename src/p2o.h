@@ -57,11 +57,16 @@ typedef struct {
 } P2oReplacement;
 
 typedef struct {
-    int opset;        /* kept exactly; 0 is P2O_DEFAULT_OPSET, raised when the model needs more */
-    bool raise_opset; /* treat a given `opset` as the lowest wanted */
+    int opset;          /* kept exactly; 0 is P2O_DEFAULT_OPSET, raised when the model needs more */
+    bool raise_opset;   /* treat a given `opset` as the lowest wanted */
+    const char *target; /* a name from p2o_targets; NULL is the first */
+    const char *const *avoid; /* ONNX operators that the file must not hold */
+    size_t avoid_count;
 
     const P2oPair *input_shapes; /* input name -> "1,3,-1,width"; -1 or a name is dynamic */
     size_t input_shape_count;
+    const P2oPair *input_values; /* input name -> "1,1": the constant that takes its place */
+    size_t input_value_count;
     const char *const *outputs; /* end the graph at these values */
     size_t output_count;
     const P2oPair *renames; /* old name of an input or output -> new name */
@@ -157,6 +162,10 @@ P2O_API const char *p2o_sniff(const void *head, size_t size);
 typedef enum { P2O_LEGACY, P2O_PIR } P2oDialect;
 enum { P2O_OPERATOR_NAME_SIZE = 64 };
 P2O_API bool p2o_operator_name(P2oDialect dialect, size_t index, char name[P2O_OPERATOR_NAME_SIZE]);
+
+/* JSON: a list of [name, runtime, highest opset, highest rank, rules, dtypes, operators], then
+ * null. */
+P2O_API const char *p2o_targets(void);
 
 P2O_API const char *p2o_version(void);
 

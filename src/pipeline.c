@@ -19,7 +19,7 @@ void run_pipeline(Job *job)
     Ctx *ctx = &job->ctx;
     const P2oOptions *options = ctx->options;
     Builder *b = &job->builder;
-    Target target = default_target(job->opset);
+    Target target = target_for(options, job->opset);
 
     if (!job->program) {
         report_progress(ctx, P2O_READING, 0);
@@ -30,10 +30,14 @@ void run_pipeline(Job *job)
 
     report_progress(ctx, P2O_CONVERTING, 0);
     *b = (Builder){ctx};
-    Model *model = lower_program(b, job->program, job->replacements, options);
+    Model *model = lower_program(b, job->program, job->replacements, ctx->options);
     Graph *graph = &model->graph;
     if (options->picture_step_count && !ctx->failed)
         add_preprocessing(b, model, options->picture_steps, options->picture_step_count);
+    if (target.quirks & STATIC_SHAPES && !ctx->failed)
+        require_static_inputs(ctx, model);
+    if (target.quirks & ONE_PICTURE && !ctx->failed)
+        require_one_picture(ctx, model);
     end_stage(job, graph, "lower");
     if (ctx->failed)
         return;
@@ -48,6 +52,8 @@ void run_pipeline(Job *job)
     decompose(b, graph, &target);
     if (!options->no_optimize)
         canonicalize(b, graph);
+    if (options->target || options->avoid_count) /* canonical forms may be ones that it lacks */
+        decompose(b, graph, &target);
 
     job->unsupported = downgrade(b, model, &target);
     end_stage(job, graph, "fit");

@@ -31,6 +31,7 @@
  *   names: readonly string[] | string, shapes: Pairs<Shape> | Shape, namePairs: Pairs<string>,
  *   textPairs: Pairs<string | number | boolean>, sourcePairs: Pairs<Source>,
  *   file: SourceFile, fileOrNone: SourceFile | false, recipe: SourceFile,
+ *   choice: string, numberPairs: Pairs<ArrayLike<number> | number | string>,
  *   dictionary: SourceFile | readonly string[] | false }} Forms
  */
 
@@ -89,6 +90,7 @@
 /**
  * @typedef {object} ConversionDetails
  * @property {number} opset
+ * @property {string} target
  * @property {number} irVersion
  * @property {{ paddleOperators: number, onnxNodes: number, initializers: number,
  *   weightBytes: number, fileBytes: number }} counts
@@ -162,6 +164,17 @@
  * @typedef {import("./picture/types.js").Step} Step
  * @typedef {import("./verify/types.js").Verification} Verification
  * @typedef {import("./verify/types.js").CheckedValue} CheckedValue
+ */
+
+/**
+ * @typedef {object} TargetProfile
+ * @property {string} name
+ * @property {string} runtime The one that it was run in.
+ * @property {number} highestOpset
+ * @property {number} highestRank
+ * @property {string[]} rules
+ * @property {{ only?: string[], allBut?: string[] }} dtypes
+ * @property {{ only?: string[], allBut?: string[] }} operators
  */
 
 export {};

@@ -21,6 +21,7 @@ void *with_room(Ctx *ctx, void *items, int count, int *capacity, size_t size);
 typedef LIST(int64_t) Ints;
 typedef LIST(double) Floats;
 typedef LIST(const char *) Strings;
+typedef LIST(P2oPair) Pairs;
 
 /* A list literal. Its items last until the end of the enclosing block; the builder copies them. */
 #define LIST_OF(List, Type, ...)                                                                   \

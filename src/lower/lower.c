@@ -128,6 +128,7 @@ Model *lower_program(Builder *b, const Program *program, const Program *const *r
 {
     Model *model = NEW(b->ctx, Model);
     b->graph = &model->graph;
+    model->metadata = program->metadata;
     Lowerer lowerer = {*b,
                        options,
                        program,

@@ -105,6 +105,7 @@ typedef struct {
     Region main;
     Strings output_names; /* one for each result */
     LIST(StaleRead) stale_reads;
+    Pairs metadata;            /* for the file, about a part that was cut away */
     bool has_linear_quantizer; /* before any cut */
     int64_t named_release;     /* that the user asks us to follow, or 0 */
     Vars weights;              /* in the order of a combined file, unread ones included */

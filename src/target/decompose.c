@@ -9,11 +9,21 @@ static const Rewrite *const tables[] = {
 typedef struct {
     const Target *target;
     LIST(const Rewrite *) rewrites[OP_COUNT];
+    Map sources; /* from a node to the one whose rewrite made it */
 } Fitting;
 
-static Values fit_node(Builder *b, const Node *node, void *data)
+/* Ceil is made of Floor and Floor of Ceil, so a target that lacks both can have neither. */
+static bool goes_in_circles(const Fitting *fitting, const Node *node)
 {
-    const Fitting *fitting = data;
+    const Node *source = fitting->target->lacks[node->op] ? node : NULL;
+    while (source && (source = map_get_at(&fitting->sources, source)))
+        if (source->op == node->op && computing_dtype(source) == computing_dtype(node))
+            return true;
+    return false;
+}
+
+static Values rewritten(Builder *b, const Node *node, const Fitting *fitting)
+{
     const Target *target = fitting->target;
     unsigned reasons = lacks_for(b, target, node) | target->quirks;
     for (int i = 0; i < fitting->rewrites[node->op].n; i++) {
@@ -23,6 +33,15 @@ static Values fit_node(Builder *b, const Node *node, void *data)
             return values;
     }
     return reasons & LACKS_DTYPE ? cast_around(b, node, target) : NO_VALUES;
+}
+
+static Values fit_node(Builder *b, const Node *node, void *data)
+{
+    Fitting *fitting = data;
+    Values values = goes_in_circles(fitting, node) ? NO_VALUES : rewritten(b, node, fitting);
+    for (int i = 0; values.n && i < b->graph->nodes.n; i++)
+        map_put_at(b->ctx, &fitting->sources, b->graph->nodes.v[i], (void *)node);
+    return values;
 }
 
 void decompose(Builder *b, Graph *graph, const Target *target)

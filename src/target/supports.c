@@ -3,20 +3,15 @@
 #include "ir/words/indexing.h"
 #include "target/target.h"
 
-Target default_target(int opset)
-{
-    return (Target){opset, ORT_OPTIMIZER | UNSAFE_SCATTER | INEXACT_INTEGER_POW | COARSE_DFT |
-                               NO_LATE_RANDOM | OPENCV_4_BUGS | SATURATING_INT8};
-}
-
 bool has_operator(const Target *target, OnnxOp op)
 {
-    return operator_of(op)->since <= target->opset;
+    return operator_of(op)->since <= target->opset && !target->lacks[op];
 }
 
 bool has_kernel(const Target *target, OnnxOp op, DType dtype)
 {
-    return has_operator(target, op) && operator_takes(op, dtype, target->opset);
+    return has_operator(target, op) && operator_takes(op, dtype, target->opset) &&
+           (!dtype || target->dtypes >> dtype & 1);
 }
 
 static int lowest_for_values(const Node *node, Values values)
@@ -89,6 +84,25 @@ static bool fits_older_form(Builder *b, const Node *node, const Form *form)
     return ints_all(attr->kind == ATTR_INT ? INTS(attr->i) : attr->ints, form->number);
 }
 
+const Value *outside_limits(const Target *target, const Node *node)
+{
+    for (int i = 0; i < node->inputs.n + node->outputs.n; i++) {
+        const Value *value =
+            i < node->inputs.n ? node->inputs.v[i] : node->outputs.v[i - node->inputs.n];
+        if (!value)
+            continue;
+        bool has_type = value->rank <= target->highest_rank && target->dtypes >> value->dtype & 1;
+        /* Below opset 13, Resize spells an absent input so. */
+        bool is_empty =
+            target->quirks & NO_EMPTY_TENSORS && !element_count(value) && node->op != OP_Resize;
+        has_type &= !(target->quirks & NO_VECTORS) || value->rank > 1 || i >= node->inputs.n ||
+                    node->op == OP_Cast || node->op == OP_Reshape;
+        if ((!has_type && !value->contents) || is_empty)
+            return value;
+    }
+    return NULL;
+}
+
 unsigned lacks_for(Builder *b, const Target *target, const Node *node)
 {
     if (!has_operator(target, node->op))
@@ -97,8 +111,14 @@ unsigned lacks_for(Builder *b, const Target *target, const Node *node)
     bool has_use = opset >= lowest_for_use(b, node) &&
                    opset >= lowest_for_values(node, node->inputs) &&
                    opset >= lowest_for_values(node, node->outputs);
+    if (target->quirks & ONLY_2D && (node->op == OP_MaxPool || node->op == OP_AveragePool))
+        has_use &= node->inputs.v[0]->rank <= 4;
     for (const Form *form = operator_of(node->op)->forms; form->since && has_use; form++)
         has_use = opset >= form->since || fits_older_form(b, node, form);
-    return (has_use ? 0 : LACKS_USE) |
+    bool is_static = true;
+    for (int i = 0; i < node->outputs.n && target->quirks & STATIC_SHAPES; i++)
+        is_static &= has_static_shape(node->outputs.v[i]);
+    return (has_use ? 0 : LACKS_USE) | (is_static ? 0 : STATIC_SHAPES) |
+           (outside_limits(target, node) ? OUTSIDE_LIMITS : 0) |
            (has_kernel(target, node->op, computing_dtype(node)) ? 0 : LACKS_DTYPE);
 }

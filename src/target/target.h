@@ -19,16 +19,56 @@ typedef enum {
     NO_LATE_RANDOM = 1 << 7,
     OPENCV_4_BUGS = 1 << 8,
     SATURATING_INT8 = 1 << 9,
+    SPLIT_NEEDS_SIZES = 1 << 10,
+    PLAIN_NMS = 1 << 11, /* it has control flow, and fails in that of NMS */
+
+    SIMPLE_MOVES = 1 << 12,
+    SYMBOLIC_SIZES = 1 << 13,
+    UNNAMED_RUNTIME = 1 << 14,
+    ONLY_2D = 1 << 15, /* resizes and pools are for [N, C, H, W] */
+    BAD_CUBIC = 1 << 19,
+    MATCHES_LSTM_TAIL = 1 << 20,
+    UNREDUCED_SCATTER = 1 << 16, /* it overwrites, whatever the reduction */
+    WEAK_BROADCASTS = 1 << 17,
+    TRUNCATES_TO_BOOL = 1 << 18,
+
+    /* Limits on the whole file. */
+    OUTSIDE_LIMITS = 1 << 24, /* a tensor's dtype or rank */
+    STATIC_SHAPES = 1 << 25,
+    NO_EMPTY_TENSORS = 1 << 26,
+    ONE_PICTURE = 1 << 27, /* every input is [1, C, H, W] */
+    NO_VECTORS = 1 << 28,  /* it takes a vector for a column */
+    FLOAT_ONLY = 1 << 29,  /* quantised models are dequantised */
+    NO_RULES = 0,
 } Reason;
+
+typedef struct {
+    const char *name;
+    const char *runtime;
+    int highest_opset, highest_rank;
+    unsigned rules;
+    const char *dtypes;
+    const char *operators;
+} Profile;
+
+/* The default one for NULL, and NULL for a name that none has. */
+const Profile *profile_named(const char *name);
+const char *profile_names(void);
+const char *profiles_json(void);
 
 typedef struct {
     int opset;
     unsigned quirks;
+    int highest_rank;
+    unsigned dtypes;      /* a bit for each that a computed tensor may have */
+    bool lacks[OP_COUNT]; /* at any opset, by its profile or by the option `avoid` */
 } Target;
 
-Target default_target(int opset);
+Target target_for(const P2oOptions *options, int opset);
 bool has_operator(const Target *target, OnnxOp op);
 bool has_kernel(const Target *target, OnnxOp op, DType dtype);
+/* The first tensor of the node whose dtype or rank the target lacks, or NULL. */
+const Value *outside_limits(const Target *target, const Node *node);
 /* What the target lacks for this node, as Reasons. None where it supports the node. */
 unsigned lacks_for(Builder *b, const Target *target, const Node *node);
 

@@ -54,7 +54,7 @@ static Onnx__Entry *entry_of(Writer *writer, const char *key, const char *value)
     return entry;
 }
 
-static Onnx__Shape *shape_message(Writer *writer, const Value *value)
+static Onnx__Shape *shape_message(Writer *writer, const Value *value, bool names_sizes)
 {
     Onnx__Shape *shape = MESSAGE(shape);
     RESERVE(shape, dim, value->rank);
@@ -62,29 +62,30 @@ static Onnx__Shape *shape_message(Writer *writer, const Value *value)
         Onnx__Dimension *dim = MESSAGE(dimension);
         if (is_known(value->dims[i]))
             SET(dim, dim_value, value->dims[i]);
-        else
+        else if (names_sizes)
             dim->dim_param = (char *)name_of_dim(writer->b->ctx, writer->names, value->dims[i]);
         ADD(shape, dim, dim);
     }
     return shape;
 }
 
-static Onnx__Type *type_message(Writer *writer, const Value *value)
+static Onnx__Type *type_message(Writer *writer, const Value *value, bool names_sizes)
 {
     Onnx__Type *type = MESSAGE(type);
     type->tensor_type = MESSAGE(tensor_type);
     SET(type->tensor_type, elem_type, value->dtype);
-    type->tensor_type->shape = shape_message(writer, value);
+    type->tensor_type->shape = shape_message(writer, value, names_sizes);
     return type;
 }
 
-static Onnx__ValueInfo *value_info_of(Writer *writer, const Value *value)
+/* Only inputs and outputs name their dynamic sizes: tract cannot match a name with a number. */
+static Onnx__ValueInfo *value_info_of(Writer *writer, const Value *value, bool names_sizes)
 {
     Ctx *ctx = writer->b->ctx;
-    Ints key = ints_joined(ctx, INTS(value->dtype), dims_of(value));
+    Ints key = ints_joined(ctx, INTS(value->dtype, names_sizes), dims_of(value));
     void **type = map_slot(ctx, &writer->types, key.v, key.n * sizeof(Dim));
     if (!*type)
-        *type = type_message(writer, value);
+        *type = type_message(writer, value, names_sizes);
     Onnx__ValueInfo *info = MESSAGE(value_info);
     info->name = (char *)value->name;
     info->type = *type;
@@ -217,11 +218,11 @@ static Onnx__Graph *graph_message(Writer *writer, const Graph *graph, const char
     message->name = (char *)name;
     RESERVE(message, input, graph->inputs.n);
     for (int i = 0; i < graph->inputs.n; i++)
-        ADD(message, input, value_info_of(writer, graph->inputs.v[i]));
+        ADD(message, input, value_info_of(writer, graph->inputs.v[i], true));
     int is_output = ++writer->b->last_mark;
     RESERVE(message, output, graph->outputs.n);
     for (int i = 0; i < graph->outputs.n; i++) {
-        ADD(message, output, value_info_of(writer, graph->outputs.v[i]));
+        ADD(message, output, value_info_of(writer, graph->outputs.v[i], true));
         graph->outputs.v[i]->mark = is_output;
     }
     int64_t value_count = 0;
@@ -235,7 +236,7 @@ static Onnx__Graph *graph_message(Writer *writer, const Graph *graph, const char
         Values outputs = graph->nodes.v[i]->outputs;
         for (int o = 0; o < outputs.n; o++)
             if (outputs.v[o]->mark != is_output)
-                ADD(message, value_info, value_info_of(writer, outputs.v[o]));
+                ADD(message, value_info, value_info_of(writer, outputs.v[o], false));
     }
     return message;
 }
@@ -252,7 +253,7 @@ static void add_initializers(Writer *writer, Onnx__Graph *graph, bool as_inputs_
     RESERVE(graph, input, (int64_t)graph->n_input + constants.n);
     memcpy((void *)graph->input, (const void *)inputs, graph->n_input * sizeof *inputs);
     for (int i = 0; i < constants.n; i++)
-        ADD(graph, input, value_info_of(writer, constants.v[i]));
+        ADD(graph, input, value_info_of(writer, constants.v[i], true));
 }
 
 static Onnx__OperatorSet *operator_set(Writer *writer, const char *domain, int version)
@@ -264,26 +265,33 @@ static Onnx__OperatorSet *operator_set(Writer *writer, const char *domain, int v
 }
 
 /* Of entries with one key, the last holds. */
-static void add_metadata(Writer *writer, Onnx__Model *message, const P2oOptions *options)
+static void add_metadata(Writer *writer, Onnx__Model *message, const Model *model,
+                         const P2oOptions *options)
 {
     Ctx *ctx = writer->b->ctx;
+    Pairs pairs = {0};
+    for (int i = 0; i < model->metadata.n; i++)
+        PUSH(ctx, pairs, model->metadata.v[i]);
+    for (size_t i = 0; i < options->metadata_count; i++)
+        PUSH(ctx, pairs, options->metadata[i]);
+    const char *allowed = allowed_codes(ctx);
+    for (int i = 0; allowed && i < pairs.n; i++)
+        if (same_text(pairs.v[i].key, "p2o_allowed")) /* the caller has let codes through too */
+            allowed = format_text(ctx, "%s,%s", allowed, pairs.v[i].value);
+    if (allowed)
+        PUSH(ctx, pairs, ((P2oPair){"p2o_allowed", allowed}));
+
     Map by_key = {0};
-    RESERVE(message, metadata_props, (int64_t)options->metadata_count + 1);
-    for (size_t i = 0; i < options->metadata_count; i++) {
-        const char *key = valid_utf8(ctx, options->metadata[i].key);
+    RESERVE(message, metadata_props, pairs.n);
+    for (int i = 0; i < pairs.n; i++) {
+        const char *key = valid_utf8(ctx, pairs.v[i].key);
         if (!map_get(&by_key, key)) {
             map_put(ctx, &by_key, key, entry_of(writer, key, NULL));
             ADD(message, metadata_props, map_get(&by_key, key));
         }
         Onnx__Entry *entry = map_get(&by_key, key);
-        entry->value = (char *)valid_utf8(ctx, options->metadata[i].value);
+        entry->value = (char *)valid_utf8(ctx, pairs.v[i].value);
     }
-    const char *allowed = allowed_codes(ctx);
-    Onnx__Entry *given = map_get(&by_key, "p2o_allowed");
-    if (allowed && given)
-        given->value = (char *)format_text(ctx, "%s,%s", allowed, given->value);
-    else if (allowed)
-        ADD(message, metadata_props, entry_of(writer, "p2o_allowed", allowed));
 }
 
 static Onnx__Model *model_message(Writer *writer, const Model *model, const P2oOptions *options)
@@ -298,7 +306,7 @@ static Onnx__Model *model_message(Writer *writer, const Model *model, const P2oO
     ADD(message, opset_import, operator_set(writer, "", model->opset));
     if (writer->has_custom_nodes)
         ADD(message, opset_import, operator_set(writer, "Paddle", 1));
-    add_metadata(writer, message, options);
+    add_metadata(writer, message, model, options);
     return message;
 }
 

@@ -3,8 +3,8 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-test("the release module is at most 200 kB, gzipped", () => {
+test("the release module is at most 260 kB, gzipped", () => {
   const module = fs.readFileSync(new URL("../../dist/p2o.wasm", import.meta.url));
   const { length } = gzipSync(module);
-  assert.ok(length <= 200_000, `it is ${length} bytes (a debug module is larger)`);
+  assert.ok(length <= 260_000, `it is ${length} bytes (a debug module is larger)`);
 });

@@ -1,23 +1,22 @@
-"""Compare converted models with Paddle's numbers in onnxruntime-web, OpenVINO and OpenCV DNN."""
+"""Convert models for each target, and compare them with Paddle's numbers in its runtime."""
 
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
 import environments
 
-RUNTIMES = ["web", "openvino", "opencv-4", "opencv-5"]
-
 
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("folder", type=Path, help="models, at any depth")
+    add("folder", type=Path, nargs="?", help="models, at any depth")
+    add("--serve", metavar="TARGET", help="only be that target's runner, for tests/targets")
     add("--only", default="", metavar="PATTERN", help="just these models")
-    add("--runtimes", nargs="+", choices=RUNTIMES, default=RUNTIMES, help="default: all")
-    add("--opset", type=int, help="default: the converter's")
+    add("--targets", nargs="+", metavar="NAME", help="default: all that have a driver, and web")
     parser.set_defaults(no_exports=True, whole_loops=False)
     return parser.parse_args()
 
@@ -26,13 +25,16 @@ def main() -> int:
     options = _options()
     environments.enter("onnx")
     from models import collection
-    from runners import table
+    from runners import drivers, table
 
+    if options.serve:
+        command = table.command_for(options.serve)
+        os.execv(command[0], command)
     sys.stdout.reconfigure(line_buffering=True)
     models = [model for model in collection.gather(options) if not model.must_be_refused]
     collection.ask_paddle(models, fresh=False)
-    flags = [f"--opset={options.opset}"] if options.opset else []
-    return int(not table.compare(models, options.runtimes, flags))
+    targets = options.targets or [*drivers.by_target(), table.WEB]
+    return int(not table.compare_all(models, targets))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,14 @@ import { FLAGS } from "./flags.js";
  * @property {boolean} quiet
  */
 
-const ACTIONS = /** @type {const} */ (["help", "version", "list-ops", "all", "inspect"]);
+const ACTIONS = /** @type {const} */ ([
+  "help",
+  "version",
+  "list-ops",
+  "list-targets",
+  "all",
+  "inspect",
+]);
 
 /** A negative number is a value. */
 export const LOOKS_LIKE_FLAG = /^-(-|[a-z])/i;

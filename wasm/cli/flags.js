@@ -44,6 +44,7 @@ export const FLAGS = [
     help: "Show the inputs, outputs, operators and every value's name. Writes nothing",
   },
   { flag: "--list-ops", takes: "switch", help: "List the operators that can be converted" },
+  { flag: "--list-targets", takes: "switch", help: "List the targets, with their rules" },
   { flag: "--json", takes: "switch", help: "Print the report, or the list, as JSON" },
   { flag: "--quiet", short: "q", takes: "switch", help: "Print only warnings and errors" },
   { flag: "--version", short: "v", takes: "switch", help: "Print the version" },

@@ -13,7 +13,7 @@ import { usageError } from "./command.js";
 import { helpLines } from "./flags.js";
 import { missingFileAdvice } from "./missing.js";
 import { translateCommand } from "./paddle2onnx.js";
-import { conversionLines, diagnosticLines, inspectionLines } from "./summary.js";
+import { conversionLines, diagnosticLines, inspectionLines, targetLines } from "./summary.js";
 import { isStandardOutput, print, printJson, progressBar, tell } from "./terminal.js";
 
 /** @import { Diagnostic, FileConversion, Outcome } from "../types.js" */
@@ -103,6 +103,12 @@ const ACTIONS = {
     const { legacy, pir } = await withSession({}, (session) => session.core.operators());
     if (wantsJson) printJson({ legacy, pir });
     else print([...legacy.map((name) => `legacy ${name}`), ...pir.map((name) => `pir    ${name}`)]);
+  },
+
+  async "list-targets"() {
+    const targets = await withSession({}, (session) => session.core.targets());
+    if (wantsJson) printJson(targets);
+    else print(targets.flatMap(targetLines));
   },
 
   async version() {

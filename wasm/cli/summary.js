@@ -2,7 +2,7 @@
 
 import { explainer } from "../messages/explain.js";
 
-/** @import { BaseReport, Diagnostic, FileConversion, GraphNode, Inspection } from "../types.js" */
+/** @import { BaseReport, Diagnostic, FileConversion, GraphNode, Inspection, TargetProfile } from "../types.js" */
 
 /** In the locale's language. @param {Diagnostic[]} diagnostics */
 export async function diagnosticLines(diagnostics) {
@@ -56,6 +56,7 @@ export function conversionLines({ outputPath, dataPath, report }, sizeOf) {
   const lines = [
     `Converted ${files.program}${files.weights ? ` and ${files.weights}` : ""}`,
     ...modelLines(report),
+    ...field("target", [report.target]),
     ...field("opset", [`${report.opset} (IR version ${report.irVersion})`]),
     ...field("nodes", [`${counts.onnxNodes}, from ${counts.paddleOperators} Paddle operators`]),
     ...field("dictionary", files.dictionary ? [`from ${files.dictionary}`] : []),
@@ -109,5 +110,26 @@ export async function inspectionLines(inspection) {
     ...field("weights", [`${weights.count} tensors, ${sizeText(weights.bytes)}`]),
     ...field("converts", [convertible ? `yes, at opset ${opset}` : "no"]),
     ...(await diagnosticLines(inspection.diagnostics)),
+  ];
+}
+
+/** @param {TargetProfile} target */
+export function targetLines({
+  name,
+  runtime,
+  highestOpset,
+  highestRank,
+  rules,
+  dtypes,
+  operators,
+}) {
+  /** @param {TargetProfile["dtypes"]} selection */
+  const words = ({ only, allBut = [] }) =>
+    (only ?? ["all", ...(allBut.length > 0 ? ["but"] : []), ...allBut]).join(" ");
+  return [
+    `${name}: ${runtime}`,
+    ...field("limits", [[`opset ${highestOpset}`, `${highestRank} axes`, ...rules].join(", ")]),
+    ...field("dtypes", [words(dtypes)]),
+    ...field("operators", [words(operators)]),
   ];
 }

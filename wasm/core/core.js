@@ -6,7 +6,7 @@ import { OPTIONS } from "../options/schema.js";
 
 /** @import { InputFile } from "../sources/files.js" */
 /** @import { Settings } from "../options/parse.js" */
-/** @import { OperatorList, Progress } from "../types.js" */
+/** @import { OperatorList, Progress, TargetProfile } from "../types.js" */
 
 /**
  * @typedef {object} ModelFiles
@@ -28,7 +28,7 @@ import { OPTIONS } from "../options/schema.js";
  *
  * @typedef {"allocate" | "begin" | "setOption" | "addReplacement" | "addFile" | "run" | "report"
  *   | "segmentCount" | "segments" | "readOutput" | "end" | "sniffBuffer" | "sniff" | "operatorName"
- *   | "version"} Export
+ *   | "version" | "targets"} Export
  * @typedef {Record<Export, (...values: (number | boolean)[]) => number>
  *   & { memory: WebAssembly.Memory, _initialize?: () => void }} Exports
  */
@@ -96,6 +96,31 @@ export class Core {
 
   version() {
     return this.#readText(this.#call("version"));
+  }
+
+  /** @returns {TargetProfile[]} */
+  targets() {
+    /** @type {[string, string, number, number, string, string, string][]} */
+    const rows = JSON.parse(this.#readText(this.#call("targets"))).slice(0, -1);
+    /** @param {string} list */
+    const selection = (list) => {
+      const [which, ...names] = list.split(" ");
+      return which === "only" ? { only: names } : { allBut: names };
+    };
+    return rows.map(([name, runtime, highestOpset, highestRank, rules, dtypes, operators]) => ({
+      name,
+      runtime,
+      highestOpset,
+      highestRank,
+      rules:
+        rules
+          .replace("NO_RULES", "")
+          .toLowerCase()
+          .replaceAll("_", "-")
+          .match(/[\w-]+/g) ?? [],
+      dtypes: selection(dtypes),
+      operators: selection(operators),
+    }));
   }
 
   /** @returns {OperatorList} */

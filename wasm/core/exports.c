@@ -176,6 +176,11 @@ EXPORT(operatorName) const char *buffered_operator_name(P2oDialect dialect, size
     return p2o_operator_name(dialect, index, scratch) ? scratch : NULL;
 }
 
+EXPORT(targets) const char *targets(void)
+{
+    return p2o_targets();
+}
+
 EXPORT(version) const char *version(void)
 {
     return p2o_version();

@@ -6,7 +6,8 @@ import lowering from "./zh/lowering.js";
 import picture from "./zh/picture.js";
 import reading from "./zh/reading.js";
 import system from "./zh/system.js";
+import targets from "./zh/targets.js";
 
 export const CATALOGUE = new Map(
-  [reading, lowering, graph, picture, host, system].flatMap(Object.entries),
+  [reading, lowering, graph, picture, host, system, targets].flatMap(Object.entries),
 );

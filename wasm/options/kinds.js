@@ -109,6 +109,27 @@ const dictionary = parser((value, option) => {
 
 const fileOrNone = parser((value, option) => value !== false && anyFile(value, option));
 
+/** "OpenCV-4" is opencv4. */
+const choice = parser((value, option) => {
+  const name = typed(value)
+    .toLowerCase()
+    .replace(/[\s_-]/g, "");
+  if (option.choices?.includes(name)) return name;
+  return refuse(option, say`one of ${option.choices?.join(", ")}`, value);
+});
+
+/** The elements in order, however they are nested or bracketed. */
+const numbers = parser((value, option) => {
+  const isList = Array.isArray(value) || ArrayBuffer.isView(value);
+  const words = typed(isList ? Array.from(Object(value)).join() : value).replaceAll("−", "-");
+  const elements = words
+    .replace(/^[\s'"[(]+|[\s'"\]),;]+$/g, "")
+    .split(/[\s[\]()]*[,、\s][\s[\]()]*/);
+  if (elements.every((word) => /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(word)))
+    return elements.join();
+  return refuse(option, say`numbers, as in scale_factor=1,1`, value);
+});
+
 const recipe = parser((value, option) => {
   // A file's name has a dot or a slash.
   if (typeof value !== "string" || /[./\\]/.test(value)) return anyFile(value, option);
@@ -178,6 +199,7 @@ export const KINDS = {
   bytes: { ...NUMBER, forms: 'A number of bytes, or `"2GB"`', parse: bytes },
   text: { ...TEXT, forms: "A string", parse: text },
   word: { ...TEXT, forms: "A string", parse: word },
+  choice: { ...TEXT, forms: "One of its names", parse: choice },
   fileName: { ...TEXT, forms: "A file name", parse: fileName },
   names: {
     flag: "repeated",
@@ -195,6 +217,7 @@ export const KINDS = {
   },
   namePairs: pairs('`{ name: "other" }`', severalPairs, newName),
   textPairs: pairs('`{ key: "value" }`', onePair, plainText),
+  numberPairs: pairs("`{ scale_factor: [1, 1] }`", severalPairs, numbers),
   sourcePairs: pairs("`{ name: source }`", onePair, parseSource),
   file: { flag: "value", forms: "A Blob, bytes or, in Node, a path", parse: anyFile, absent: null },
   fileOrNone: {

@@ -34,6 +34,21 @@ export const SCHEMA = /** @type {const} @satisfies {Record<string, Row>} */ ({
     field: null,
     form: false,
   },
+  target: {
+    kind: "choice",
+    choices: ["onnxruntime", "openvino", "opencv4", "opencv5", "mnn", "tract", "ncnn"],
+    group: "format",
+    example: "NAME",
+    help: "The runtime that the file is for. Default: onnxruntime",
+    lasting: true,
+  },
+  avoid: {
+    kind: "names",
+    group: "format",
+    example: "HardSwish,Gelu",
+    help: "ONNX operators that the file must not hold, for a runtime that has no target",
+    lasting: true,
+  },
   opset: {
     kind: "integer",
     range: [7, 23],
@@ -93,6 +108,13 @@ export const SCHEMA = /** @type {const} @satisfies {Record<string, Row>} */ ({
     example: "x=1,3,48,-1",
     help: "Set an input's sizes. -1 or a name makes a dimension dynamic",
     field: "input_shapes",
+  },
+  inputValue: {
+    kind: "numberPairs",
+    group: "graph",
+    example: "name=1,1",
+    help: "Make an input a constant, such as scale_factor",
+    field: "input_values",
   },
   outputs: {
     kind: "names",

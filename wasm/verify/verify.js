@@ -9,7 +9,7 @@ import { Sample } from "./sample.js";
 
 /** @import { Controls } from "../options/parse.js" */
 /** @import { Plan, Session } from "../session.js" */
-/** @import { Diagnostic, Inspection } from "../types.js" */
+/** @import { Diagnostic, Inspection, Report } from "../types.js" */
 /** @import { Convert, Subject } from "./converted.js" */
 /** @import { Feed } from "./inputs.js" */
 /** @import { Paddle } from "./paddle.js" */
@@ -117,6 +117,14 @@ function chosenShapes(given, { inputs }, names, program) {
 }
 
 /**
+ * A target may end the file before NMS. The conversions that it is compared with must end there too.
+ * @param {Report} report
+ */
+function impliedByTarget({ diagnostics }) {
+  return diagnostics.some(({ code }) => code === "ends-before-nms") ? { noNms: true } : {};
+}
+
+/**
  * @param {typeof Paddle} PaddleClass
  * @param {Session} session
  * @param {Plan} plan
@@ -125,7 +133,7 @@ function chosenShapes(given, { inputs }, names, program) {
  */
 function newPaddle(PaddleClass, { settings }, { model }, { inspection, program, signal }, plain) {
   const isCut = settings.outputs.length > 0 || settings.noNms;
-  const names = inspection.graph.arguments;
+  const names = [...inspection.graph.arguments, ...settings.inputValue.map(([name]) => name)];
   /** With preprocessing in the graph, Paddle gets what that makes. @param {Feed} feed */
   const networkFeed = async (feed) => {
     if (names.every((name) => feed.get(name)?.dtype === program.dtypeOf(name))) return feed;
@@ -174,7 +182,7 @@ export async function verifyPlan(session, plan, dataFileName, { runtime: given, 
   }
 
   // Without the renames, the inputs and outputs are in the same order under Paddle's names.
-  const unnamed = { rename: [], linkWeights: false };
+  const unnamed = { rename: [], linkWeights: false, ...impliedByTarget(conversion.report) };
   /** @type {Convert} */
   const convert = (changes) =>
     planToBlobs(session.variant({ ...unnamed, ...changes }), plan, dataFileName);
@@ -188,7 +196,7 @@ export async function verifyPlan(session, plan, dataFileName, { runtime: given, 
   const started = [];
   const startPaddle = async (/** @type {Subject} */ plain) => {
     const PaddleClass = /** @type {typeof Paddle} */ (tools?.Paddle);
-    started.push(newPaddle(PaddleClass, session, plan, { inspection, program, signal }, plain));
+    started.push(newPaddle(PaddleClass, inspector, plan, { inspection, program, signal }, plain));
     await started[0].start();
     return started[0];
   };

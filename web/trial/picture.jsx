@@ -62,7 +62,9 @@ export function PictureTrial({ converter, report, request }) {
   useEffect(() => {
     if (!(pixels instanceof ImageData) || !preprocess) return run.stop();
     const { source, options } = request();
-    run.start({ source, pixels, options: { preprocess, ...options, inputShape: undefined } });
+    // The picture has its own size, and runs in this browser's runtime.
+    const here = { inputShape: undefined, target: undefined };
+    run.start({ source, pixels, options: { preprocess, ...options, ...here } });
   }, [pixels, preprocess, report]);
 
   return (

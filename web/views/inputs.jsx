@@ -13,7 +13,7 @@ import { labelOf } from "./field.jsx";
  * @import { Converter } from "../converter.js"
  * @import { Row } from "../options/draft.js"
  *
- * @typedef {{ id: string, "aria-describedby": string, "aria-invalid": boolean }} Attributes
+ * @typedef {{ id: string, "aria-describedby"?: string, "aria-invalid"?: boolean }} Attributes
  * @typedef {{ field: Option, converter: Converter, attributes: Attributes }} Props
  */
 
@@ -47,7 +47,7 @@ export function Switch({ field: { name }, converter, attributes }) {
 }
 
 /** @param {Props} props */
-function Choice({ field, converter, attributes }) {
+export function Choice({ field, converter, attributes }) {
   const { name } = field;
   return (
     <select

@@ -3,8 +3,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { unusedParts } from "../converter.js";
 import { t } from "../language.js";
+import { FIELDS } from "../options/draft.js";
 import { Button, Icon } from "./controls.jsx";
 import { Diagnostics } from "./diagnostics.jsx";
+import { Choice } from "./inputs.jsx";
 import { OnDemand } from "./on-demand.jsx";
 import zipAddress from "./pipeline.jsx?address";
 import { verdictOf } from "./verdict.jsx";
@@ -16,6 +18,7 @@ import { verdictOf } from "./verdict.jsx";
  */
 
 const MAX_NAMED = 6;
+const TARGET = FIELDS.find(({ name }) => name === "target");
 
 /** @type {Record<Verdict["tone"], IconName>} */
 const ICONS = {
@@ -52,7 +55,12 @@ export function Status({ converter }) {
               </h2>
               <p class="muted">{verdict.text}</p>
             </div>
-            <div class="actions">{verdict.buttons}</div>
+            <div class="actions">
+              {state.model && TARGET && (
+                <Choice field={TARGET} converter={converter} attributes={{ id: "target" }} />
+              )}
+              {verdict.buttons}
+            </div>
           </section>
           <div class="card findings">
             {verdict.note && <p class="note">{verdict.note}</p>}

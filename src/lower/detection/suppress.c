@@ -173,5 +173,9 @@ Value *suppress_greedily(Builder *b, const Greedy *greedy)
         return paddle_suppression(b, greedy);
 
     Choice choice = {greedy, onnx_suppression(b, candidates, greedy->threshold, greedy->survivors)};
-    return branch(b, has_thin_survivor(b, greedy, choice.onnx_places), choose_rule, &choice).v[0];
+    Value *places =
+        branch(b, has_thin_survivor(b, greedy, choice.onnx_places), choose_rule, &choice).v[0];
+    if (made_by(places, OP_If))
+        set_attr(b->ctx, places->producer, attr_int("for_thin_boxes", 1));
+    return places;
 }

@@ -129,3 +129,41 @@ bool cut_program(Ctx *ctx, Program *program, const P2oOptions *options, NmsOpera
     program->output_names = cut.names;
     return true;
 }
+
+static void keep_settings(Ctx *ctx, Program *program, const Op *nms)
+{
+    PUSH(ctx, program->metadata, ((P2oPair){"nms", nms->type}));
+    for (int i = 0; i < nms->attributes.n; i++) {
+        const Attribute *setting = &nms->attributes.v[i];
+        if (!has_word("score_threshold nms_threshold nms_top_k keep_top_k nms_eta normalized "
+                      "background_label post_threshold use_gaussian gaussian_sigma",
+                      setting->name) ||
+            setting->is_list || setting->kind == ATTRIBUTE_STRINGS)
+            continue;
+        const char *value = setting->kind == ATTRIBUTE_INTS
+                                ? format_text(ctx, "%lld", (long long)setting->ints.v[0])
+                                : format_text(ctx, "%g", setting->floats.v[0]);
+        PUSH(ctx, program->metadata, ((P2oPair){format_text(ctx, "nms.%s", setting->name), value}));
+    }
+}
+
+bool end_before_nms(Ctx *ctx, Program *program, NmsOperands nms_operands)
+{
+    Vars ends = {0};
+    const Op *nms = NULL;
+    for (int i = 0; i < program->main.ops.n; i++) {
+        Vars operands = nms_operands.find(ctx, program->main.ops.v[i], nms_operands.data);
+        if (operands.n && nms)
+            return false; /* no one place stands for the result */
+        nms = operands.n ? program->main.ops.v[i] : nms;
+        ends = operands.n ? operands : ends;
+    }
+    if (!nms)
+        return false;
+    keep_settings(ctx, program, nms);
+    program->main.results = ends;
+    program->output_names = (Strings){0};
+    PUSH(ctx, program->output_names, "boxes");
+    PUSH(ctx, program->output_names, "scores");
+    return true;
+}

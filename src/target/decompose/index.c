@@ -165,9 +165,9 @@ static Values rewrite_top_k(Builder *b, const Node *node, const Target *target)
 static Value *writers_of(Builder *b, Value *places, Value *fallback, const Target *target)
 {
     Value *numbers = iota(b, size_of(b, places, 0));
-    if (target->opset >= 11)
+    if (has_operator(target, OP_ScatterElements))
         return scatter_elements(b, fallback, places, numbers, 0, "none");
-    if (has_operator(target, OP_Scatter))
+    if (target->opset < 11 && has_operator(target, OP_Scatter))
         return emit_typed(b, OP_Scatter, VALUES(fallback, places, numbers), NO_ATTRS, I64,
                           dims_of(fallback));
     /* Compare every row with every place. A last, matching line stands for "no update", and the
@@ -184,7 +184,7 @@ static Value *writers_of(Builder *b, Value *places, Value *fallback, const Targe
 static Value *assign_rows(Builder *b, Value *rows, Value *places, Value *updates,
                           const Target *target)
 {
-    if (target->opset >= 11)
+    if (has_operator(target, OP_ScatterElements))
         return scatter_slices(b, rows, places, updates, 0, "none");
     Value *unchanged = add(b, iota(b, size_of(b, rows, 0)), size_of(b, places, 0));
     Ints sources;
@@ -263,7 +263,9 @@ static Values rewrite_scatter(Builder *b, const Node *node, const Target *target
 {
     Reduction reduction = {combining_operator(node), target};
     bool is_extreme = reduction.combine == OP_Less || reduction.combine == OP_Greater;
-    bool opset_has_it = target->opset >= (reduction.combine == OP_NONE ? 11 : is_extreme ? 18 : 16);
+    bool opset_has_it = has_operator(target, node->op) &&
+                        (reduction.combine == OP_NONE || (!(target->quirks & UNREDUCED_SCATTER) &&
+                                                          target->opset >= (is_extreme ? 18 : 16)));
     bool by_rows = node->op == OP_ScatterND;
     Value *x = input_of(node, 0);
     bool reduces = reduction.combine != OP_NONE;
@@ -304,9 +306,9 @@ const Rewrite index_rewrites[] = {
     {OP_NonZero, LACKS_OPERATOR, rewrite_nonzero},
     {OP_OneHot, LACKS_OPERATOR, rewrite_one_hot},
     {OP_TopK, LACKS_USE, rewrite_top_k},
-    {OP_ScatterElements, LACKS_OPERATOR | LACKS_USE, rewrite_scatter},
+    {OP_ScatterElements, LACKS_OPERATOR | LACKS_USE | UNREDUCED_SCATTER, rewrite_scatter},
     {OP_ScatterND, LACKS_OPERATOR | LACKS_USE, rewrite_scatter},
-    {OP_ScatterElements, UNSAFE_SCATTER, rewrite_scatter},
+    {OP_ScatterElements, UNSAFE_SCATTER | UNREDUCED_SCATTER, rewrite_scatter},
     {OP_ScatterND, UNSAFE_SCATTER, rewrite_scatter},
     {0},
 };

@@ -15,6 +15,8 @@ static const DType *stand_ins_for(DType dtype)
 Values cast_around(Builder *b, const Node *node, const Target *target)
 {
     DType own = computing_dtype(node);
+    if (!(target->dtypes >> own & 1)) /* the casts would have it too */
+        return NO_VALUES;
 
     const DType *dtype = stand_ins_for(own);
     while (*dtype && !has_kernel(target, node->op, *dtype))

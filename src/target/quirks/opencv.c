@@ -13,6 +13,21 @@ static Values squeeze_separately(Builder *b, const Node *node, const Target *tar
     return one_value(b, squeeze(b, arg_extreme(b, node->op, x, axis, true), INTS(axis)));
 }
 
+/* OpenCV 4 takes a vector for a column, so a constant one gets the other operand's rank. */
+static Values align_ranks(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    Values inputs = clone_values(b, node->inputs);
+    int rank = node->outputs.v[0]->rank;
+    bool has_changed = false;
+    for (int i = 0; i < inputs.n; i++)
+        if (inputs.v[i]->rank == 1 && rank > 1 && inputs.v[i]->contents) {
+            inputs.v[i] = with_rank(b, inputs.v[i], rank);
+            has_changed = true;
+        }
+    return has_changed ? emit_like(b, node, inputs) : NO_VALUES;
+}
+
 /* OpenCV 4 skips a Cast, and the next node then takes the int8 levels for floats. */
 static Values round_in_floats(Builder *b, const Node *node, const Target *target)
 {
@@ -27,5 +42,11 @@ const Rewrite opencv_rewrites[] = {
     {OP_ArgMax, OPENCV_4_BUGS, squeeze_separately},
     {OP_ArgMin, OPENCV_4_BUGS, squeeze_separately},
     {OP_Cast, OPENCV_4_BUGS, round_in_floats},
+    {OP_Add, NO_VECTORS, align_ranks},
+    {OP_Div, NO_VECTORS, align_ranks},
+    {OP_Max, NO_VECTORS, align_ranks},
+    {OP_Min, NO_VECTORS, align_ranks},
+    {OP_Mul, NO_VECTORS, align_ranks},
+    {OP_Sub, NO_VECTORS, align_ranks},
     {0},
 };

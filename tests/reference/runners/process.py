@@ -13,7 +13,7 @@ from models.converter import MismatchError
 
 from runners import ANSWER, pack, unpack
 
-_PATIENCE_SECONDS = 900
+_PATIENCE_SECONDS = 300
 
 
 class Runner:

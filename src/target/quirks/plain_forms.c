@@ -1,0 +1,80 @@
+/* Plainer forms, which more runtimes take. */
+#include <stdlib.h>
+
+#include "target/rewrite.h"
+
+/* ncnn crashes on a Split that leaves its sizes to be worked out. */
+static Values split_by_sizes(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    int axis = axis_index(b, node_int(node, "axis", 0), node->inputs.v[0]->rank);
+    Ints sizes = {0};
+    for (int i = 0; i < node->outputs.n; i++)
+        if (is_known(node->outputs.v[i]->dims[axis]))
+            PUSH(b->ctx, sizes, node->outputs.v[i]->dims[axis]);
+    if (input_of(node, 1) || sizes.n < node->outputs.n)
+        return NO_VALUES;
+    return split(b, node->inputs.v[0], axis, int_vector(b, sizes));
+}
+
+/* OpenCV 4 takes one axis at a time. */
+static Values reshape_for_several_axes(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    Value *x = node->inputs.v[0];
+    const Value *y = node->outputs.v[0];
+    bool is_simple = abs(x->rank - y->rank) < 2 || element_count(y) <= 0;
+    return is_simple ? NO_VALUES : one_value(b, reshape_to(b, x, dims_of(y)));
+}
+
+/* OpenCV 4 and ncnn gather wrongly along an inner axis. A few known places can be sliced. */
+static Values slice_known_places(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    enum { MOST_SLICES = 8 };
+    Value *x = node->inputs.v[0];
+    Value *indices = node->inputs.v[1];
+    int axis = axis_index(b, node_int(node, "axis", 0), x->rank);
+    Ints places;
+    if (!is_known(x->dims[axis]) || indices->rank > 1 || !known_ints(b, indices, &places) ||
+        !places.n || places.n > MOST_SLICES)
+        return NO_VALUES;
+    Values parts = {0};
+    for (int i = 0; i < places.n; i++) {
+        int64_t start = places.v[i] + (places.v[i] < 0 ? x->dims[axis] : 0);
+        PUSH(b->ctx, parts, slice_axis(b, x, axis, start, start + 1));
+    }
+    return one_value(b, squeeze(b, concat(b, parts, axis), indices->rank ? NO_INTS : INTS(axis)));
+}
+
+static Values name_targets_for_nms(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    if (find_attr(node, "for_thin_boxes"))
+        diagnose(b->ctx, CODE_NMS_CONTROL_FLOW,
+                 "NMS holds an If and a Loop, which MNN, tract, OpenCV 4 and ncnn cannot run");
+    return NO_VALUES;
+}
+
+/* Takes the side of the If in lower/detection/suppress.c that ordinary boxes take. */
+static Values suppress_by_onnx_rule(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    if (!find_attr(node, "for_thin_boxes"))
+        return NO_VALUES;
+    diagnose(b->ctx, CODE_NMS_RULE,
+             "without control flow, NMS can keep other boxes than Paddle where one is flipped, has "
+             "no area or is thinner than a pixel or two");
+    return clone_values(b, find_attr(node, "else_branch")->graph->outputs);
+}
+
+const Rewrite plain_form_rewrites[] = {
+    {OP_If, LACKS_OPERATOR | PLAIN_NMS, suppress_by_onnx_rule},
+    {OP_If, UNNAMED_RUNTIME, name_targets_for_nms},
+    {OP_Gather, SIMPLE_MOVES, slice_known_places},
+
+    {OP_Squeeze, SIMPLE_MOVES, reshape_for_several_axes},
+    {OP_Unsqueeze, SIMPLE_MOVES, reshape_for_several_axes},
+    {OP_Split, SPLIT_NEEDS_SIZES, split_by_sizes},
+    {0},
+};
