@@ -14,6 +14,7 @@ typedef struct {
     Graph graph;
     Strings names; /* of the inputs, then of the outputs; all different */
     LIST(NamedDim) named_dims;
+    bool hides_inner_sizes; /* only inputs and outputs name their dynamic sizes */
     Pairs metadata;
     Map precise_origins; /* the Paddle operators whose results half precision would ruin */
     int opset;           /* 0 until it is fitted to a target */

@@ -20,6 +20,7 @@ typedef struct {
     Map types; /* values share few types, and so can their messages */
     bool is_external;
     bool has_custom_nodes;
+    bool hides_inner_sizes;
     const void *zeros;
     uint64_t deferred_size;
     char *bytes; /* the model file but for the deferred tensors */
@@ -78,7 +79,6 @@ static Onnx__Type *type_message(Writer *writer, const Value *value, bool names_s
     return type;
 }
 
-/* Only inputs and outputs name their dynamic sizes: tract cannot match a name with a number. */
 static Onnx__ValueInfo *value_info_of(Writer *writer, const Value *value, bool names_sizes)
 {
     Ctx *ctx = writer->b->ctx;
@@ -236,7 +236,8 @@ static Onnx__Graph *graph_message(Writer *writer, const Graph *graph, const char
         Values outputs = graph->nodes.v[i]->outputs;
         for (int o = 0; o < outputs.n; o++)
             if (outputs.v[o]->mark != is_output)
-                ADD(message, value_info, value_info_of(writer, outputs.v[o], false));
+                ADD(message, value_info,
+                    value_info_of(writer, outputs.v[o], !writer->hides_inner_sizes));
     }
     return message;
 }
@@ -300,6 +301,7 @@ static Onnx__Model *model_message(Writer *writer, const Model *model, const P2oO
     SET(message, ir_version, ir_version_of(model->opset));
     message->producer_name = (char *)"p2o-wasm";
     message->producer_version = (char *)P2O_VERSION;
+    writer->hides_inner_sizes = model->hides_inner_sizes;
     message->graph = graph_message(writer, &model->graph, "main");
     add_initializers(writer, message->graph, message->ir_version < 4);
     RESERVE(message, opset_import, 2);

@@ -103,7 +103,7 @@ test("raiseOpset goes as high as the model needs", async () => {
     /multiclass_nms3.*11/,
   );
   const { report } = await convert(loadDetector().model, { opset: 7, raiseOpset: true });
-  assert.deepEqual([report.opset, codesOf(report)], [11, ["opset-raised"]]);
+  assert.deepEqual([report.opset, codesOf(report)], [11, ["opset-raised", "nms-control-flow"]]);
 });
 
 test("inputShape fixes and loosens dimensions, in each of its forms", async () => {

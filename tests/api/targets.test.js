@@ -128,8 +128,8 @@ test("operators that are made of each other are refused together", async () => {
   await assertRefused(convert(chain("1.floor").source, options), "target-lacks");
 });
 
-test("only inputs and outputs name their dynamic sizes, and a Split has its sizes", async () => {
-  const { graph } = await decode((await convert(loadDetector().source)).onnx);
+test("for tract only inputs and outputs name their dynamic sizes, and a Split has its sizes", async () => {
+  const { graph } = await decode((await convert(loadDetector().source, { target: "tract" })).onnx);
   const namesOf = (values) =>
     values.flatMap(({ type }) => type.tensorType.shape.dim).filter((dim) => dim.dimParam);
   assert.ok(namesOf(graph.input).length > 0 && graph.valueInfo.length > 0);

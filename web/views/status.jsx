@@ -56,10 +56,10 @@ export function Status({ converter }) {
               <p class="muted">{verdict.text}</p>
             </div>
             <div class="actions">
+              {verdict.buttons}
               {state.model && TARGET && (
                 <Choice field={TARGET} converter={converter} attributes={{ id: "target" }} />
               )}
-              {verdict.buttons}
             </div>
           </section>
           <div class="card findings">

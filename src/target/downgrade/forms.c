@@ -77,5 +77,8 @@ Nodes downgrade(Builder *b, Model *model, const Target *target)
     give_own_outputs(b, &model->graph);
     visit_nodes(&model->graph, downgrade_node, &pass);
     model->opset = target->opset;
+    /* tract cannot match a name with a number. ONNX Runtime needs the names at opset 10, where it
+     * takes a Slice for as long as its input. */
+    model->hides_inner_sizes = target->quirks & SYMBOLIC_SIZES;
     return pass.unsupported;
 }
