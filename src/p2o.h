@@ -57,16 +57,11 @@ typedef struct {
 } P2oReplacement;
 
 typedef struct {
-    int opset;          /* kept exactly; 0 is P2O_DEFAULT_OPSET, raised when the model needs more */
-    bool raise_opset;   /* treat a given `opset` as the lowest wanted */
-    const char *target; /* a name from p2o_targets; NULL is the first */
-    const char *const *avoid; /* ONNX operators that the file must not hold */
-    size_t avoid_count;
+    int opset;        /* kept exactly; 0 is P2O_DEFAULT_OPSET, raised when the model needs more */
+    bool raise_opset; /* treat a given `opset` as the lowest wanted */
 
     const P2oPair *input_shapes; /* input name -> "1,3,-1,width"; -1 or a name is dynamic */
     size_t input_shape_count;
-    const P2oPair *input_values; /* input name -> "1,1": the constant that takes its place */
-    size_t input_value_count;
     const char *const *outputs; /* end the graph at these values */
     size_t output_count;
     const P2oPair *renames; /* old name of an input or output -> new name */
@@ -98,6 +93,12 @@ typedef struct {
     const P2oPair
         *picture_steps; /* preprocessing to build in, as docs/preprocessing.md writes it */
     size_t picture_step_count;
+
+    const char *target;       /* a name from p2o_targets; NULL is the first */
+    const char *const *avoid; /* ONNX operators that the file must not hold */
+    size_t avoid_count;
+    const P2oPair *input_values; /* input name -> "1,1": the constant that takes its place */
+    size_t input_value_count;
 } P2oOptions;
 
 typedef struct P2oResult P2oResult;
