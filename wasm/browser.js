@@ -143,7 +143,10 @@ async function performInWorker(request, { signal, onProgress }) {
     reply = await unlessAborted(answered, signal);
   } finally {
     worker.onmessage = worker.onerror = worker.onmessageerror = null;
-    if (reply && idleWorkers.length < MAX_IDLE_WORKERS) idleWorkers.push(worker);
+    // A worker remembers an import that failed, though the network may come back.
+    const isSound =
+      reply && ("result" in reply || reply.diagnostics[0]?.code !== "wasm-unavailable");
+    if (isSound && idleWorkers.length < MAX_IDLE_WORKERS) idleWorkers.push(worker);
     else worker.terminate();
   }
   if ("result" in reply) return reply.result;

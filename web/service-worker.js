@@ -9,9 +9,9 @@
  */
 const worker = /** @type {never} */ (self);
 
-/** @type {{ version: string, files: string[] }} */
+/** @type {{ version: string, files: string[], later: string[] }} */
 // @ts-expect-error: only the build defines it.
-const { version, files } = BUILD;
+const { version, files, later } = BUILD;
 const { scope } = worker.registration;
 
 // Caches belong to the origin, which other pages may share.
@@ -25,6 +25,11 @@ async function keepFiles() {
   await cache.addAll(
     files.map((file) => new Request(file, file === "./" ? { cache: "no-cache" } : {})),
   );
+}
+
+async function keepLaterFiles() {
+  const cache = await caches.open(cacheName);
+  for (const file of later) if (!(await kept(file))) await cache.add(file);
 }
 
 async function replaceOlderVersions() {
@@ -73,4 +78,7 @@ worker.addEventListener("fetch", (event) => {
   const [address] = event.request.url.split(/[?#]/);
   if (address === scope || address === `${scope}index.html`) event.respondWith(servePage(event));
   else if (address.startsWith(`${scope}assets/`)) event.respondWith(serveAsset(event));
+  else return;
+  // The first load is over by now. Without a network, the next request tries again.
+  event.waitUntil(keepLaterFiles().catch(() => {}));
 });

@@ -10,6 +10,9 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 /** Kept once they are used. The library's other parts all run in its worker. */
 const ON_DEMAND = /^assets\/(graph|trial|pipeline|verify|npz|shapes|zh)-/;
 
+/** Few first visits bring a zip or a gzip, so their readers wait until the page is in use. */
+const LATER = /^assets\/(zip|inflate)-/;
+
 /**
  * What a conversion needs: the files that the page names, those that they name, and so on.
  * @param {import("vite").Rolldown.OutputBundle} bundle
@@ -38,7 +41,9 @@ function serviceWorker() {
       const page = bundle["index.html"];
       const hash = createHash("sha256").update(Object.keys(bundle).sort().join());
       const version = hash.update(page.type === "asset" ? page.source : "").digest("hex");
-      const build = { version, files: ["./", ...neededOffline(bundle)] };
+      const needed = neededOffline(bundle);
+      const files = ["./", ...needed.filter((name) => !LATER.test(name))];
+      const build = { version, files, later: needed.filter((name) => LATER.test(name)) };
       const code = readFileSync(here("service-worker.js"), "utf8");
       const source = `const BUILD = ${JSON.stringify(build)};\n${code}`;
       this.emitFile({ type: "asset", fileName: "service-worker.js", source });

@@ -4,6 +4,7 @@ import { failure, say } from "../errors.js";
 import { BlobBuilder, convertToBlobs, loadBlob, openData } from "../output/blobs.js";
 import { Session } from "../session.js";
 import { convertEach } from "../several.js";
+import { loadInflate } from "../sources/archives/readers.js";
 import { unreadable } from "../sources/files.js";
 
 /** @import { Storage } from "../sources/files.js" */
@@ -119,7 +120,7 @@ function pagedBlobs(reader) {
  * @type {Platform["gunzip"]}
  */
 async function* gunzip(chunks) {
-  const { Inflate } = await import("../../dist/inflate.js");
+  const { Inflate } = await loadInflate();
   let inflater = new Inflate();
   for await (const chunk of chunks) {
     if (inflater.ended && chunk[0] === 0) continue;

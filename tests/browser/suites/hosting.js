@@ -12,6 +12,13 @@ import { downloadOne, onDesktop, PAGE_PATH, READY, server, visit } from "../supp
 const gzippedSize = (files) =>
   files.reduce((sum, file) => sum + gzipSync(fs.readFileSync(file)).length, 0);
 
+const configured = { ...legacyFiles, "inference.yml": "PostProcess:\n  character_dict: [a, b]\n" };
+
+async function keepsReaders() {
+  const requests = await (await caches.open((await caches.keys())[0])).keys();
+  return requests.filter(({ url }) => /\/(zip|inflate)-/.test(url)).length === 2;
+}
+
 /** A first visit, to a host of its own at the root of an origin. */
 async function firstVisit(t) {
   const host = await serve({ "/": server.mounts[PAGE_PATH] });
@@ -26,10 +33,27 @@ describe("hosting", () => {
     const { host, page } = await firstVisit(t);
     host.close();
     await page.reload();
-    const configuration = "PostProcess:\n  character_dict: [a, b]\n";
-    const archive = zip({ ...legacyFiles, "inference.yml": configuration });
-    assert.match(await dropAndWait(page, ...onDesktop(t, { "m.zip": archive })), READY);
+    assert.match(await dropAndWait(page, ...onDesktop(t, configured)), READY);
     assert.equal((await metadataOf(new Blob([await downloadOne(page)]))).character, "a\nb");
+  });
+
+  test("after one conversion, it reads a zip with the server gone", async (t) => {
+    const { host, page } = await firstVisit(t);
+    await dropAndWait(page, shapes.pir);
+    while (!(await page.evaluate(keepsReaders))) await page.waitForTimeout(50);
+    host.close();
+    await page.reload();
+    assert.match(await dropAndWait(page, ...onDesktop(t, { "m.zip": zip(configured) })), READY);
+  });
+
+  test("a zip whose reader could not be fetched says so, and works once it can", async (t) => {
+    const { host, page } = await firstVisit(t);
+    host.trouble = (response) => response.destroy();
+    const archive = onDesktop(t, { "m.zip": zip(configured) });
+    await dropAndWait(page, ...archive);
+    await page.getByText("cannot load the reader of archives").first().waitFor();
+    host.trouble = null;
+    assert.match(await dropAndWait(page, ...archive), READY);
   });
 
   test("what could not be fetched says so, and works once the host is back", async (t) => {

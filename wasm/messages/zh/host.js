@@ -59,6 +59,9 @@ export default {
     "请为每个输出给一个名称。如需裁剪计算图，请使用 --outputs。",
   "--{0} has no effect: {1}": "--{0} 不起作用：{1}",
   "cannot load the WebAssembly module {0}: {1}": "无法加载 WebAssembly 模块 {0}：{1}",
+  "cannot load the reader of archives: {0}": "无法加载压缩包读取器：{0}",
+  "Its first use needs the network. Connect and try again, or unpack the archive.":
+    "首次使用需要联网。请联网后重试，或先解压。",
   "The option wasm takes the URL or the bytes of p2o.wasm, or the compiled module.":
     "选项 wasm 接受 p2o.wasm 的 URL 或字节，或已编译的模块。",
   "{0} ({1} times, first at {2})": "{0}（共 {1} 处，首次位于 {2}）",

@@ -1,7 +1,7 @@
 // Turns an archive into input files. Nothing is extracted under its own name, what is not
 // compressed is read in place, and a member is expanded and judged only when it is needed.
 
-import { say } from "../../errors.js";
+import { ConversionError, say } from "../../errors.js";
 import { cleanPath, InputFile, MAX_FILES, tooManyFiles } from "../files.js";
 import { chargeExpansion, damaged } from "./entries.js";
 import { tarEntries } from "./tar.js";
@@ -107,7 +107,8 @@ async function gunzip(archive, session) {
   async function* expanded() {
     const chunks = session.platform.gunzip(compressed());
     const next = () =>
-      chunks.next().catch(() => {
+      chunks.next().catch((error) => {
+        if (error instanceof ConversionError) throw error;
         throw (
           interrupted?.error ?? damaged(archive, say`its compressed data is cut short or corrupt`)
         );

@@ -4,6 +4,7 @@ import { SNIFF_SIZE } from "../../core/core.js";
 import { ConversionError, say } from "../../errors.js";
 import { InputFile } from "../files.js";
 import { chargeExpansion, damaged, decodeName, resolveLink, unsupported } from "./entries.js";
+import { loadInflate, loadZip } from "./readers.js";
 
 /**
  * @import { FileEntry } from "@zip.js/zip.js"
@@ -20,8 +21,8 @@ const LOCAL_HEADER_SIZE = 30;
  * @returns {AsyncGenerator<Entry>}
  */
 export async function* zipEntries(archive, session) {
-  const { Reader, ZipReader } = await import("../../../dist/zip.js");
-  const { Inflate } = await import("../../../dist/inflate.js");
+  const { Reader, ZipReader } = await loadZip();
+  const { Inflate } = await loadInflate();
   /** @type {{ error: unknown } | undefined} A failure to read, or a cancellation. */
   let interrupted;
   const reader = Object.assign(new Reader(archive), {
