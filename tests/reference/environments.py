@@ -69,10 +69,27 @@ def _folder(name: str, packages: list[str] | None) -> Path:
     return CACHE / "venvs" / f"{name}-{digest(*(packages or PACKAGES[name]))[:8]}"
 
 
+def _install(folder: Path, packages: list[str]) -> None:
+    from_conda = [each.removeprefix("conda:") for each in packages if each.startswith("conda:")]
+    if not from_conda:
+        subprocess.run([_base_python(), "-m", "venv", "--clear", folder], check=True)
+    elif shutil.which("micromamba"):
+        create = ["micromamba", "create", "--quiet", "--yes", "--channel", "conda-forge"]
+        subprocess.run([*create, "--prefix", folder, "pip", *from_conda], check=True)
+    else:
+        sys.exit(f"{folder.name} needs micromamba on PATH.")
+    wheels = [each for each in packages if not each.startswith("conda:")]
+    bare = wheels.index("--no-deps") if "--no-deps" in wheels else len(wheels)
+    pip = [folder / "bin" / "python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    for group in filter(None, (wheels[:bare], wheels[bare:])):
+        subprocess.run([*pip, "install", "--no-compile", *group], check=True)
+
+
 def python(name: str, packages: list[str] | None = None) -> str:
     """The interpreter of an environment, which is installed first if need be.
 
-    `packages` defines one that is not in PACKAGES.
+    `packages` defines one that is not in PACKAGES. Those that start with "conda:" come from
+    conda-forge, and those after "--no-deps" without their dependencies.
     """
     packages = packages or PACKAGES[name]
     folder = _folder(name, packages)
@@ -82,9 +99,7 @@ def python(name: str, packages: list[str] | None = None) -> str:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "ready").exists():
             print(f"Installing {' '.join(packages)} into {folder}", file=sys.stderr)
-            subprocess.run([_base_python(), "-m", "venv", "--clear", str(folder)], check=True)
-            pip = [interpreter, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-            subprocess.run([*pip, "install", "--no-compile", *packages], check=True)
+            _install(folder, packages)
             (folder / "ready").touch()
     return interpreter
 
