@@ -17,6 +17,9 @@ static void check_target(Ctx *ctx, const P2oOptions *options)
         if (!operator_named(options->avoid[i]))
             reject_option(ctx, "avoid", "Spell it as ONNX does, as in HardSwish.",
                           "%s is not an operator that p2o-wasm writes", options->avoid[i]);
+    Target target = target_for(options, P2O_DEFAULT_OPSET);
+    if (options->int8_weights && (target.lacks[OP_Cast] || target.lacks[OP_Mul]))
+        reject_option(ctx, "int8Weights", NULL, "int8 weights need Cast and Mul in the target");
 }
 
 void check_options(Ctx *ctx, const P2oOptions *options)
@@ -25,9 +28,10 @@ void check_options(Ctx *ctx, const P2oOptions *options)
         reject_option(ctx, "opset", NULL, "the opset must be from %d to %d, not %d", P2O_MIN_OPSET,
                       P2O_MAX_OPSET, options->opset);
     check_target(ctx, options);
-    if (options->link_weights && (options->fp16 || options->external_data))
-        reject_option(ctx, "linkWeights", NULL,
-                      "linked weights stay as they are, so they cannot be halved or written again");
+    if (options->link_weights && (options->fp16 || options->int8_weights || options->external_data))
+        reject_option(
+            ctx, "linkWeights", NULL,
+            "linked weights stay as they are, so they cannot be rounded or written again");
     for (size_t i = 0; i < options->allow_count; i++)
         if (!is_allowable(options->allow[i]))
             reject_option(ctx, "allow", "Give the code of a diagnostic that offers it.",

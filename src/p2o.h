@@ -99,6 +99,8 @@ typedef struct {
     size_t avoid_count;
     const P2oPair *input_values; /* input name -> "1,1": the constant that takes its place */
     size_t input_value_count;
+
+    bool int8_weights;
 } P2oOptions;
 
 typedef struct P2oResult P2oResult;

@@ -49,6 +49,8 @@ void run_pipeline(Job *job)
         use_half_precision(b, model);
     end_stage(job, graph, "optimize");
 
+    if (!options->no_optimize)
+        choose_kernels(b, graph, &target);
     decompose(b, graph, &target);
     if (!options->no_optimize)
         canonicalize(b, graph);
@@ -56,6 +58,8 @@ void run_pipeline(Job *job)
         decompose(b, graph, &target);
 
     job->unsupported = downgrade(b, model, &target);
+    if (options->int8_weights && !job->unsupported.n && job->purpose == CONVERT)
+        use_int8_weights(b, graph);
     end_stage(job, graph, "fit");
     if (job->unsupported.n || job->purpose == TRY_OPSET || ctx->failed)
         return;

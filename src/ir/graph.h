@@ -28,6 +28,7 @@ typedef struct Value {
     bool is_array;     /* no tensor, but a handle that a caller keeps for several */
     bool is_size;      /* an integer computed from shapes and constants alone */
     bool follows_conv; /* computed from a convolution, whose speed outweighs NaN and empty input */
+    bool is_packed;    /* a constant that stays as it is in the file: no node on it folds */
     const Contents *contents; /* not NULL for a constant, which every graph can read */
     const Element *elements;  /* may be NULL */
     Node *producer;           /* NULL for a constant and for a graph's input */

@@ -69,6 +69,8 @@ static bool gains_from_half(Builder *b, Halving *halving, const Node *node)
         if (!input || input->dtype != F32 || !is_typed_input(node->op, i))
             continue;
 
+        if (made_by(input, OP_DequantizeLinear) && is_layer) /* it would change later roundings */
+            return false;
         has_weight |= input->contents != NULL;
         has_half |= half_of(input) != NULL;
         has_single |= !input->contents && !half_of(input);

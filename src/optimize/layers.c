@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "ir/contents.h"
+#include "ir/levels.h"
 #include "optimize/rules.h"
 
 /* x * scale + shift, each NULL or a vector with one element, or one for each channel. */
@@ -68,21 +69,43 @@ static bool is_finite(Builder *b, const Value *vector)
     return bytes != NULL;
 }
 
+/* A quantised weight keeps its levels, and its step takes the scale. */
+static Value *with_scaled_step(Builder *b, const Node *scaling, Value *scale, int axis)
+{
+    Value *step = scaling->inputs.v[1];
+    if (scale->dims[0] == 1) {
+        scale = as_scalar(b, scale);
+        axis = (int)node_int(scaling, "axis", 1);
+    }
+    if (step->rank && node_int(scaling, "axis", 1) != axis)
+        return NULL;
+    step = mul(b, step, scale);
+    return step->contents ? dequantized(b, scaling->inputs.v[0], step, scalar(b, I8, 0), axis)
+                          : NULL;
+}
+
+/* NULL where it would take nodes at run time. */
 static Value *scaled_weight(Builder *b, const Node *layer, Value *scale)
 {
     Value *weight = layer->inputs.v[1];
     int64_t groups = node_int(layer, "group", 1);
-    if (scale->dims[0] == 1)
-        return mul(b, weight, scale);
-    if (layer->op == OP_ConvTranspose && groups > 1) { /* [group, input, output, ...] */
+    bool is_grouped = layer->op == OP_ConvTranspose && groups > 1 && scale->dims[0] > 1;
+    bool is_second = layer->op == OP_ConvTranspose || layer->op == OP_MatMul ||
+                     (layer->op == OP_Gemm && !node_int(layer, "transB", 0));
+    if (weight_scaling(weight) && !is_grouped)
+        return with_scaled_step(b, weight->producer, scale, is_second);
+    if (!weight->contents)
+        return NULL;
+    if (is_grouped) { /* [group, input, output, ...] */
         Value *grouped =
             reshape_to(b, weight, INTS(groups, weight->dims[0] / groups, weight->dims[1], -1));
         Value *scales = reshape_to(b, scale, INTS(groups, 1, -1, 1));
-        return reshape_to(b, mul(b, grouped, scales), dims_of(weight));
+        weight = reshape_to(b, mul(b, grouped, scales), dims_of(weight));
+    } else {
+        weight = mul(b, weight,
+                     scale->dims[0] == 1 ? scale : along_axis(b, scale, is_second, weight->rank));
     }
-    bool is_second = layer->op == OP_ConvTranspose || layer->op == OP_MatMul ||
-                     (layer->op == OP_Gemm && !node_int(layer, "transB", 0));
-    return mul(b, weight, along_axis(b, scale, is_second, weight->rank));
+    return weight->contents ? weight : NULL;
 }
 
 static Value *with_affine(Builder *b, const Node *layer, Affine affine)
@@ -95,14 +118,14 @@ static Value *with_affine(Builder *b, const Node *layer, Affine affine)
     if (affine.scale) {
         /* A shared weight would be written twice. */
         bool is_own = inputs.v[1]->uses == 1 || element_count(inputs.v[1]) <= 64;
-        if (!inputs.v[1]->contents || !is_own || !is_finite(b, affine.scale))
+        if (!is_own || !is_finite(b, affine.scale))
             return NULL;
         inputs.v[1] = scaled_weight(b, layer, affine.scale);
         bias = bias ? mul(b, bias, affine.scale) : NULL;
     }
     if (affine.shift)
         bias = bias ? add(b, bias, affine.shift) : expand(b, affine.shift, VECTOR(b, channels));
-    if ((affine.scale && !inputs.v[1]->contents) || (bias && !bias->contents))
+    if (!inputs.v[1] || (bias && !bias->contents))
         return NULL;
 
     b->ctx->origin = layer->origin;

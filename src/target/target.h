@@ -72,6 +72,9 @@ const Value *outside_limits(const Target *target, const Node *node);
 /* What the target lacks for this node, as Reasons. None where it supports the node. */
 unsigned lacks_for(Builder *b, const Target *target, const Node *node);
 
+/* Decides which layers of a quantised model compute in integers. It comes before fitting. */
+void choose_kernels(Builder *b, Graph *graph, const Target *target);
+
 /* Fitting is these two. The first rewrites the nodes that the target does not support, where it
  * can. The second puts each node in the opset's form, and gives those that stay unsupported. */
 void decompose(Builder *b, Graph *graph, const Target *target);

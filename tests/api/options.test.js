@@ -172,6 +172,19 @@ test("fp16 halves the weights and keeps the interface", async () => {
   await assertClassifies(half.onnx, { fp16: true });
 });
 
+test("int8Weights makes the weights about a quarter, with fp16 too", async () => {
+  const full = await convert(source);
+  for (const fp16 of [false, true]) {
+    const { onnx, report } = await convert(source, { int8Weights: true, fp16 });
+    assert.ok(report.counts.weightBytes < 0.4 * full.report.counts.weightBytes);
+    await assertClassifies(onnx, { fp16: true });
+  }
+  for (const other of [{ linkWeights: true }, { avoid: "Cast" }]) {
+    const refused = convert(source, { int8Weights: true, ...other });
+    await assertRefused(refused, "invalid-option", /weights/);
+  }
+});
+
 test("dequantize makes a float model", async () => {
   const { source, runs, expect } = loadCase("quantized", "dequantize/linear", "pir");
   const isQuantized = async (onnx) => /quantize/i.test((await typesOf(onnx)).join());

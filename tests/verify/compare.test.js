@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { toleranceFor } from "../../wasm/verify/bounds.js";
 import { compareOutputs } from "../../wasm/verify/compare.js";
 import { ARRAY_TYPES } from "../../wasm/verify/tensor.js";
+import { judge } from "../../wasm/verify/trial.js";
 import { outputsDifference } from "../operators/compare.js";
 
 const tensor = (dtype, shape, values) => ({
@@ -150,6 +151,19 @@ test("the quantised bound has a ceiling, however sensitive the model is", () => 
     changed(wave, (value) => value / 2),
   );
   assert.deepEqual(outcomes([halved], [floats([100], wave)], rules), ["values"]);
+});
+
+test("inputs beyond the first quantiser's range do not make a model look insensitive", async () => {
+  const feed = new Map([["x", floats([100], Array(100).fill(1.1))]]);
+  const expected = [floats([1], [1])];
+  const judged = async (move) => {
+    const again = async (nearby) => [
+      floats([1], [nearby.get("x").data.some((value) => value < 1) ? 1 + move : 1]),
+    ];
+    const run = { feed, actual: [floats([1], [1.06])], expected, again, side: "expected" };
+    return (await judge(run, { precision: "int8", selects: false })).findings[0].verdict;
+  };
+  assert.deepEqual([await judged(0.05), await judged(0)], ["matches", "differs"]);
 });
 
 test("a floor on the scale holds for the RMS too, and what is far below it is empty", () => {

@@ -43,6 +43,13 @@ test("the file that is checked is the one that is delivered", async () => {
   assert.deepEqual(await onnx.text(), await (await convert(shapes.pir, options)).onnx.text());
 });
 
+test("the cost of int8 weights is measured against float ones", async () => {
+  const { verdict, runs, innerValues } = await verify(shapes.pir, { int8Weights: true });
+  const values = [...runs.flatMap(({ outputs }) => outputs), ...innerValues];
+  assert.deepEqual([verdict, values[0].bound, values[0].measure], ["matches", 0.1, "rms"]);
+  assert.ok(values.some(({ error }) => error > 1e-4));
+});
+
 for (const options of [
   {},
   { fp16: true },

@@ -69,6 +69,12 @@ export const SCHEMA = /** @type {const} @satisfies {Record<string, Row>} */ ({
     help: "Half-precision weights and arithmetic, with float32 inputs and outputs",
     lasting: true,
   },
+  int8Weights: {
+    kind: "switch",
+    group: "format",
+    help: "Store weights as int8 with a scale per channel, and compute in float",
+    lasting: true,
+  },
   dequantize: {
     kind: "switch",
     group: "format",

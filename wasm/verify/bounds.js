@@ -8,8 +8,17 @@
 export const PRECISIONS = {
   float32: { bound: 1e-3, jitter: 2e-5 },
   float16: { bound: 2e-2, jitter: 2e-3 },
+  int8Weights: { bound: 0.1, jitter: 2e-3 },
   int8: { bound: 0.3, jitter: 2e-3 },
 };
+
+/**
+ * Of a model that is not quantised itself.
+ * @param {{ int8Weights: boolean, fp16: boolean }} settings
+ * @returns {Precision}
+ */
+export const precisionOf = ({ int8Weights, fp16 }) =>
+  int8Weights ? "int8Weights" : fp16 ? "float16" : "float32";
 
 const STRAYS = 0.2;
 

@@ -38,7 +38,14 @@ import { anyDiffers, judge } from "./trial.js";
  * that change what it computes.
  * @type {Partial<Settings>}
  */
-const PLAIN = { noOptimize: true, opset: 0, fp16: false, target: "", avoid: [] };
+const PLAIN = {
+  noOptimize: true,
+  opset: 0,
+  fp16: false,
+  int8Weights: false,
+  target: "",
+  avoid: [],
+};
 const SEEDED_RUNS = 2;
 const FIRST_VALUES = 6;
 const SATURATION = 0.01;

@@ -17,6 +17,7 @@ import { jittered } from "./inputs.js";
 /** Runtimes compute a sigmoid near 0 only to about 1e-7, so smaller outputs get this scale. */
 const LEAST_SCALE = 1e-3;
 const FEW_ELEMENTS = 100;
+const MOST_JITTER = 0.2;
 /** A quantised model can always be off by a level, whether or not jitter moves one. */
 const ONE_LEVEL = 1 / 127;
 
@@ -96,13 +97,23 @@ export async function judge({ feed, actual, expected, again, side }, nature) {
   const { jitter } = PRECISIONS[precision];
   // One draw says little of how far a few numbers move.
   const isSmall = precision === "int8" && expected.some(({ data }) => data.length < FEW_ELEMENTS);
-  const nearby = [];
-  for (const seed of isSmall ? "abcd" : "a") {
-    for (const amount of [jitter, -jitter]) nearby.push(await again(jittered(feed, amount, seed)));
-  }
+  /** @param {number} size */
+  const shake = async (size) => {
+    const results = [];
+    for (const seed of isSmall ? "abcd" : "a") {
+      for (const amount of [size, -size]) results.push(await again(jittered(feed, amount, seed)));
+    }
+    return results;
+  };
+  const nearby = await shake(jitter);
   const [other, shaken] = side === "expected" ? [actual, expected] : [expected, actual];
   if (precision === "int8") {
-    return judgeQuantized(actual, expected, sensitivitiesOf(shaken, nearby), selects);
+    let sensitivities = sensitivitiesOf(shaken, nearby);
+    // Inputs beyond the first quantiser's range need more noise before any level changes.
+    for (let size = 4 * jitter; size < MOST_JITTER && !sensitivities.some(Boolean); size *= 4) {
+      sensitivities = sensitivitiesOf(shaken, await shake(size));
+    }
+    return judgeQuantized(actual, expected, sensitivities, selects);
   }
   const lenient = compareOutputs(other, shaken, { ...rules, nearby });
   // With the sides swapped, a difference would be told the wrong way round.

@@ -2,6 +2,7 @@
 
 import { ConversionError, diagnostic, failure, invalidOption, say } from "../errors.js";
 import { planToBlobs } from "../output/blobs.js";
+import { precisionOf } from "./bounds.js";
 import { check } from "./check.js";
 import { guessedShapes } from "./inputs.js";
 import { Program } from "./program.js";
@@ -207,7 +208,7 @@ export async function verifyPlan(session, plan, dataFileName, { runtime: given, 
       inspection,
       program,
       runtime,
-      precision: program.isQuantized ? "int8" : settings.fp16 ? "float16" : "float32",
+      precision: program.isQuantized ? "int8" : precisionOf(settings),
       sample: arrays ? new Sample(arrays, conversion.report, inspection) : null,
       shapes: chosenShapes(settings.verifyShape, inspection, names, program),
       startPaddle: settings.python ? startPaddle : null,

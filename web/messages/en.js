@@ -99,6 +99,8 @@ export const text = {
   "option.opset.unset": "Automatic: 17, or higher if needed",
   "option.fp16": "Half precision",
   "option.fp16.hint": "Half the size. Inputs and outputs stay float32.",
+  "option.int8Weights": "8-bit weights",
+  "option.int8Weights.hint": "A quarter of the size, and less exact. It still computes in floats.",
   "option.dequantize": "Dequantize",
   "option.dequantize.hint": "Make a float model of a quantised one.",
   "option.noOptimize": "Do not simplify",

@@ -93,6 +93,8 @@ export const text = {
   "option.opset.unset": "自动：17，必要时提高",
   "option.fp16": "半精度",
   "option.fp16.hint": "体积减半，输入和输出仍为 float32。",
+  "option.int8Weights": "8 位权重",
+  "option.int8Weights.hint": "体积约为四分之一，精度略降，仍以浮点数计算。",
   "option.dequantize": "反量化",
   "option.dequantize.hint": "把量化模型还原为浮点模型。",
   "option.noOptimize": "不做简化",

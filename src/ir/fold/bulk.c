@@ -25,6 +25,9 @@ __attribute__((flatten)) static bool cast_all(Items from, int count, DType dtype
     if (from.dtype == I32 && dtype == F32) {
         EACH(float, (float)((const int32_t *)from.v)[i]);
     }
+    if (from.dtype == I8 && dtype == F32) {
+        EACH(float, ((const int8_t *)from.v)[i]);
+    }
     if (from.dtype != F32)
         return false;
     if (dtype == F16) {
@@ -33,7 +36,7 @@ __attribute__((flatten)) static bool cast_all(Items from, int count, DType dtype
     if (dtype == I32 && fits_int32(x, count)) {
         EACH(int32_t, (int32_t)x[i]);
     }
-    if (dtype == I8 && fits_int32(x, count)) {
+    if ((dtype == I8 || dtype == U8) && fits_int32(x, count)) {
         EACH(uint8_t, (uint8_t)(int32_t)x[i]);
     }
     return false;
@@ -59,21 +62,50 @@ bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, 
     }
 }
 
+/* Magnitudes order as their bits do, and a maximum of integers vectorises. */
+static int32_t magnitude_bits(const float *item)
+{
+    int32_t bits;
+    memcpy(&bits, item, sizeof bits);
+    return bits & INT32_MAX;
+}
+
 float largest_finite_magnitude(const float *items, int count)
 {
-    /* Magnitudes order as their bits do, and a maximum of integers vectorises. */
     const int32_t infinity = 0x7F800000;
     int32_t largest = 0;
     for (int i = 0; i < count; i++) {
-        int32_t bits;
-        memcpy(&bits, &items[i], sizeof bits);
-        bits &= INT32_MAX;
+        int32_t bits = magnitude_bits(&items[i]);
         bits = bits < infinity ? bits : 0;
         largest = bits > largest ? bits : largest;
     }
     float magnitude;
     memcpy(&magnitude, &largest, sizeof magnitude);
     return magnitude;
+}
+
+void raise_magnitudes(float *restrict largest, bool is_each, const float *items, int count)
+{
+    int32_t most = magnitude_bits(largest);
+    for (int i = 0; i < count && is_each; i++) {
+        int32_t old = magnitude_bits(&largest[i]);
+        int32_t bits = magnitude_bits(&items[i]);
+        bits = bits > old ? bits : old;
+        memcpy(&largest[i], &bits, sizeof bits);
+    }
+    if (is_each)
+        return;
+    for (int i = 0; i < count; i++)
+        most = magnitude_bits(&items[i]) > most ? magnitude_bits(&items[i]) : most;
+    memcpy(largest, &most, sizeof most);
+}
+
+bool fit_int8(const float *items, int count)
+{
+    int fits = 1;
+    for (int i = 0; i < count; i++)
+        fits &= (items[i] == rintf(items[i])) & (items[i] >= INT8_MIN) & (items[i] <= INT8_MAX);
+    return fits;
 }
 
 void repeat_first_element(void *items, size_t size, size_t count)

@@ -75,7 +75,7 @@ static Value *track_elements(Builder *b, const Node *node)
 bool has_constant_inputs(const Node *node)
 {
     for (int i = 0; i < node->inputs.n; i++)
-        if (node->inputs.v[i] && !node->inputs.v[i]->contents)
+        if (node->inputs.v[i] && (!node->inputs.v[i]->contents || node->inputs.v[i]->is_packed))
             return false;
     return node->inputs.n > 0;
 }

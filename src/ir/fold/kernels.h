@@ -24,6 +24,9 @@ void run_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, DType
 bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, DType dtype,
                      void *out);
 float largest_finite_magnitude(const float *items, int count);
+/* Raises `largest` to the items' magnitudes: one for each item, or one for all. NaN is the most. */
+void raise_magnitudes(float *largest, bool is_each, const float *items, int count);
+bool fit_int8(const float *items, int count); /* exactly */
 void repeat_first_element(void *items, size_t size, size_t count);
 
 #endif

@@ -7,38 +7,15 @@
 /* Paddle takes a range up to this for 0. */
 #define NEGLIGIBLE_RANGE 1e-30
 
-typedef struct {
-    Floats largest; /* magnitudes, by channel */
-    bool fits_int8;
-} Survey;
-
 static bool is_float_weight(const Value *x)
 {
     return x->dtype == F32 && x->contents && is_readable(x->contents) && element_count(x) > 0;
 }
 
-static Survey survey(Builder *b, const Value *weight, int axis)
-{
-    enum { PIECE = 4096 };
-    int channels = axis == WHOLE_TENSOR ? 1 : (int)min_int(weight->dims[axis], INT32_MAX);
-    int64_t run = dims_product(b, ints_part(dims_of(weight), axis + 1, weight->rank));
-    Survey found = {{NEW_ARRAY(b->ctx, double, channels), channels}, true};
-    float piece[PIECE];
-    for (int64_t i = 0, count = element_count(weight); i < count; i++) {
-        if (i % PIECE == 0)
-            read_contents(b, weight->contents, i, min_int(PIECE, count - i), piece);
-        float number = piece[i % PIECE];
-        double *largest = &found.largest.v[i / run % channels];
-        *largest = fmax(*largest, fabsf(number));
-        found.fits_int8 &= number == floorf(number) && number >= INT8_MIN && number <= INT8_MAX;
-    }
-    return found;
-}
-
 Value *largest_magnitude(Builder *b, Value *x, int axis)
 {
     if (is_float_weight(x)) {
-        Value *largest = float_vector(b, F32, survey(b, x, axis).largest);
+        Value *largest = channel_magnitudes(b, x, axis);
         return axis == WHOLE_TENSOR ? as_scalar(b, largest) : largest;
     }
     Ints others = ints_joined(b->ctx, ints_range(b->ctx, 0, (int)max_int(axis, 0)),
@@ -51,18 +28,9 @@ static Value *by_channel(Builder *b, Value *numbers, int axis, const Value *x)
     return axis == WHOLE_TENSOR ? numbers : along_axis(b, numbers, axis, x->rank);
 }
 
-/* `op` is QuantizeLinear or DequantizeLinear. */
-static Value *linear_node(Builder *b, OnnxOp op, Value *x, Value *step, int axis)
+static Value *scaled_levels(Builder *b, Value *levels, Value *step, int axis)
 {
-    Attrs attrs = axis == WHOLE_TENSOR ? NO_ATTRS : ATTRS(attr_int("axis", axis));
-    Value *zero_point = full(b, shape_of(b, step), scalar(b, I8, 0));
-    if (x->contents && zero_point->contents) {
-        /* ONNX Runtime's precise int8 mode cannot load weights that share a zero point. */
-        const Contents *zeros = zero_point->contents;
-        zero_point = new_value_like(b, zero_point);
-        zero_point->contents = zeros;
-    }
-    return emit(b, op, VALUES(x, step, zero_point), attrs);
+    return dequantized(b, levels, step, scalar(b, I8, 0), axis);
 }
 
 /* Saturates an activation at the ends of the grid, or only where int8 would not. */
@@ -101,8 +69,8 @@ Value *to_levels(Builder *b, Value *x, Grid grid)
     if (!is_activation || grid.top > INT8_MAX)
         return computed_levels(b, x, grid);
     Value *step = over(b, grid.range, grid.top);
-    x = linear_node(b, OP_QuantizeLinear, saturated(b, x, grid, range, true), step, WHOLE_TENSOR);
-    return cast(b, x, F32);
+    Values inputs = VALUES(saturated(b, x, grid, range, true), step, scalar(b, I8, 0));
+    return cast(b, emit(b, OP_QuantizeLinear, inputs, NO_ATTRS), F32);
 }
 
 /* The same levels as int8, or NULL when they are not known to fit. */
@@ -113,7 +81,7 @@ static Value *as_int8(Builder *b, Value *levels)
         return widening->inputs.v[0];
     if (levels->dtype == I8)
         return levels;
-    bool fits = is_float_weight(levels) && survey(b, levels, WHOLE_TENSOR).fits_int8;
+    bool fits = is_float_weight(levels) && holds_levels(b, levels);
     return fits ? cast(b, levels, I8) : NULL;
 }
 
@@ -122,7 +90,9 @@ static Value *as_int8(Builder *b, Value *levels)
 static Value *with_scaled_operands(Builder *b, Value *sums, Value *step, int axis)
 {
     const Node *node = made_by(sums, OP_Conv) ? made_by(sums, OP_Conv) : made_by(sums, OP_MatMul);
-    const Node *widening = node ? made_by(node->inputs.v[0], OP_Cast) : NULL;
+    const Node *flattening = node ? made_by(node->inputs.v[0], OP_Reshape) : NULL;
+    const Node *widening =
+        node ? made_by((flattening ? flattening : node)->inputs.v[0], OP_Cast) : NULL;
     const Node *quantizing = widening ? made_by(widening->inputs.v[0], OP_QuantizeLinear) : NULL;
     if (!quantizing || input_of(node, 2) || !node->inputs.v[1]->contents)
         return NULL;
@@ -134,8 +104,10 @@ static Value *with_scaled_operands(Builder *b, Value *sums, Value *step, int axi
     if (axis != WHOLE_TENSOR)
         axis = is_conv ? 0 : weight->rank - 1;
     Value *input_step = quantizing->inputs.v[1];
-    Value *x = linear_node(b, OP_DequantizeLinear, widening->inputs.v[0], input_step, WHOLE_TENSOR);
-    weight = linear_node(b, OP_DequantizeLinear, weight, divide(b, step, input_step), axis);
+    Value *x = scaled_levels(b, widening->inputs.v[0], input_step, WHOLE_TENSOR);
+    if (flattening)
+        x = emit(b, OP_Reshape, VALUES(x, flattening->inputs.v[1]), flattening->attrs);
+    weight = scaled_levels(b, weight, divide(b, step, input_step), axis);
     return emit(b, node->op, VALUES(x, weight), node->attrs);
 }
 
@@ -159,7 +131,7 @@ Value *from_levels(Builder *b, Value *levels, Grid grid)
         shorter = before_scaling(b, cast(b, levels, step->dtype), step);
     } else if (step->dtype == F32 && step->contents) {
         Value *bytes = as_int8(b, levels);
-        shorter = bytes ? linear_node(b, OP_DequantizeLinear, bytes, step, grid.axis)
+        shorter = bytes ? scaled_levels(b, bytes, step, grid.axis)
                         : with_scaled_operands(b, levels, step, grid.axis);
     }
     return shorter ? shorter

@@ -3,10 +3,9 @@
 #ifndef P2O_LOWER_QUANTIZED_GRID_H
 #define P2O_LOWER_QUANTIZED_GRID_H
 
+#include "ir/levels.h"
 #include "ir/words/formulas.h"
 #include "lower/lowering.h"
-
-enum { WHOLE_TENSOR = -1 };
 
 typedef struct {
     Value *range; /* the magnitude that the level `top` stands for: a scalar, or one per channel */

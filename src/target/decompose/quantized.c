@@ -1,4 +1,5 @@
 /* Quantising in float arithmetic. Lowerings use int8 with a zero point of 0 only. */
+#include "ir/levels.h"
 #include "target/rewrite.h"
 
 static Values rewrite_quantize(Builder *b, const Node *node, const Target *target)
@@ -8,13 +9,15 @@ static Values rewrite_quantize(Builder *b, const Node *node, const Target *targe
     return one_value(b, cast(b, clamped(b, levels, INT8_MIN, INT8_MAX), I8));
 }
 
-/* Opsets 10 to 12 take only one scale. A weight then folds into floats. */
+/* Opsets 10 to 12 take only one scale. */
 static Values rewrite_dequantize(Builder *b, const Node *node, const Target *target)
 {
     Value *levels = node->inputs.v[0];
     Value *step = node->inputs.v[1];
     if (step->rank == 0 && has_operator(target, OP_DequantizeLinear))
         return NO_VALUES;
+    if (levels->contents && has_operator(target, OP_Cast) && has_operator(target, OP_Mul))
+        return one_value(b, unpacked_at_load(b, levels, step, node_int(node, "axis", 1)));
     if (step->rank > 0)
         step = along_axis(b, step, node_int(node, "axis", 1), levels->rank);
     return one_value(b, mul(b, cast(b, levels, step->dtype), step));

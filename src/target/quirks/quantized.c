@@ -2,7 +2,9 @@
  *
  * It fuses a product into an integer kernel, with uint8 activations. On x86 without VNNI, that
  * kernel adds pairs of products with int8 weights in 16 bits, which saturate. Its kernel for uint8
- * weights is exact. Other weights stay int8, which more runtimes take. */
+ * weights is exact. Activations from 0 to 127 cannot saturate it, and VNNI is for int8 weights, so
+ * their weights stay int8, as do those of layers that are not fused. */
+#include "ir/contents.h"
 #include "target/rewrite.h"
 
 enum { UNSIGNED_ZERO = 128 };
@@ -33,7 +35,8 @@ static Value *shifted(Builder *b, Value *levels)
 /* The weight's DequantizeLinear is changed in place, since it gives the same numbers. */
 static void make_weight_unsigned(Builder *b, const Node *product)
 {
-    if (!product || !computed_by(product->inputs.v[0], OP_DequantizeLinear))
+    const Node *x = product ? computed_by(product->inputs.v[0], OP_DequantizeLinear) : NULL;
+    if (!x || (x->inputs.v[0]->dtype == U8 && is_all(b, x->inputs.v[2], 0)))
         return;
     const Node *weight = computed_by(product->inputs.v[1], OP_DequantizeLinear);
     if (!weight || weight->inputs.v[0]->dtype != I8 || !weight->inputs.v[0]->contents)
@@ -94,7 +97,7 @@ static Values unsigned_from_21(Builder *b, const Node *node, const Target *targe
 }
 
 /* The optimizer merges two roundings in a row into one with a third step. A node between them that
- * changes nothing stops it. */
+ * changes nothing stops it, and this one it turns into a table of levels. */
 static Values part_roundings(Builder *b, const Node *node, const Target *target)
 {
     (void)target;
@@ -102,14 +105,41 @@ static Values part_roundings(Builder *b, const Node *node, const Target *target)
     const Node *earlier = computed_by(x, OP_DequantizeLinear);
     double step;
     if (!earlier ||
-        (known_float(b, node->inputs.v[1], &step) && is_all(b, earlier->inputs.v[1], step)))
+        (known_float(b, node->inputs.v[1], &step) && is_all(b, earlier->inputs.v[1], step) &&
+         is_all(b, earlier->inputs.v[2], 0) == is_all(b, node->inputs.v[2], 0)))
         return NO_VALUES;
-    return emit_like(b, node, VALUES(maximum(b, x, x), node->inputs.v[1], node->inputs.v[2]));
+    x = emit(b, OP_LeakyRelu, VALUES(x), ATTRS(attr_float("alpha", 1)));
+    return emit_like(b, node, VALUES(x, node->inputs.v[1], node->inputs.v[2]));
+}
+
+/* The optimizer rounds the float weight of a layer between two quantisers, by a scale of its own.
+ * It does not if the first one has a step for each channel, or if a node stands before the second.
+ */
+static Values keep_float_weight(Builder *b, const Node *node, const Target *target)
+{
+    Value *x = node->inputs.v[0];
+    const Value *y = x;
+    while (moved_by(y) || made_by(y, OP_Relu) || made_by(y, OP_Clip))
+        y = y->producer->inputs.v[0];
+    if (!made_by(y, OP_Conv) && !made_by(y, OP_ConvTranspose) && !made_by(y, OP_Gemm))
+        return NO_VALUES;
+    const Value *input = y->producer->inputs.v[0];
+    const Node *first = computed_by(input, OP_DequantizeLinear);
+    if (!first || first->inputs.v[1]->rank ||
+        computed_by(y->producer->inputs.v[1], OP_DequantizeLinear))
+        return NO_VALUES;
+    if (target->opset < 13 || input->producer != first || input->uses > 1 || input->dims[1] < 2 ||
+        input->dims[1] > SMALL_TENSOR || !first->inputs.v[1]->contents)
+        return emit_like(b, node, VALUES(maximum(b, x, x), node->inputs.v[1], node->inputs.v[2]));
+    for (int i = 1; i < 3; i++)
+        first->inputs.v[i] = expand(b, first->inputs.v[i], VECTOR(b, input->dims[1]));
+    return NO_VALUES;
 }
 
 const Rewrite quantized_quirks[] = {
     {OP_DequantizeLinear, ORT_OPTIMIZER, unsigned_from_21},
     {OP_QuantizeLinear, ORT_OPTIMIZER, part_roundings},
+    {OP_QuantizeLinear, ORT_OPTIMIZER, keep_float_weight},
     {OP_Gemm, SATURATING_INT8, unsigned_product},
     {OP_MatMul, SATURATING_INT8, unsigned_product},
     {OP_QuantizeLinear, SATURATING_INT8, unsigned_convolution},

@@ -173,7 +173,7 @@ for dtype in ["int8", "float32"]:
         x=T([-1, 2]),
         w=weight(V(LEVELS.astype(dtype))),
         s=CHANNEL_RANGES,
-        nodes={11: {"DequantizeLinear": 0}, 13: {"DequantizeLinear": 1}},
+        nodes={opset: {"DequantizeLinear": 0, "Cast": 1} for opset in (7, 13)},
         only="legacy",
     )
 linear_case(
@@ -219,7 +219,8 @@ def frozen_conv(x, w, scale, ranges, per_channel):
 
 
 IMAGE = T([-1, 2, 3, 3])
-AROUND_CONV = {"QuantizeLinear": 1, "DequantizeLinear": 2, "Conv": 1, "Mul": 0}
+# Its result is not rounded, so it computes in floats, and a Cast and a Mul unpack its weight.
+AROUND_CONV = {"QuantizeLinear": 1, "DequantizeLinear": 1, "Conv": 1, "Cast": 1, "Mul": 1}
 for per_channel in (False, True):
     case(
         f"conv/slim/{per_channel}",
@@ -244,7 +245,7 @@ for per_channel in (False, True):
     )
 
 # Levels near the ends of both grids, whose products overflow 16 bits in pairs.
-STRONG = {"x": V(np.full((2, 16, 2, 2), 1.42, "float32")), "s": RANGE, "only": "legacy"}
+STRONG = {"x": V(np.full((2, 64, 2, 2), 1.42, "float32")), "s": RANGE, "only": "legacy"}
 
 
 def strong_weight(*shape):
@@ -256,7 +257,7 @@ def quantized(x, scale):
 
 
 def strong_product(x, w, s, flatten_first):
-    flat = lambda y: y.reshape([2, 64])  # noqa: E731
+    flat = lambda y: y.reshape([2, 256])  # noqa: E731
     x = quantized(flat(x), s) if flatten_first else flat(quantized(x, s))
     return x @ quantized_weight(w, False)
 
@@ -265,33 +266,33 @@ for first in (True, False):
     case(
         f"saturation/matmul/{first}",
         lambda x, w, s, first=first: strong_product(x, w, s, first),
-        w=strong_weight(64, 3),
+        w=strong_weight(256, 3),
         **STRONG,
     )
 case(
     "saturation/linear",
     lambda x, w, s, bias: strong_product(x, w, s, True) + bias,
-    w=strong_weight(64, 3),
+    w=strong_weight(256, 3),
     bias=weight(T([3])),
     **STRONG,
 )
 case(
     "saturation/large_weight",
     lambda x, w, s: strong_product(x, w, s, True),
-    w=weight(V(np.ones((64, 65), "float32"))),
+    w=weight(V(np.ones((256, 17), "float32"))),
     **STRONG,
 )
 case(
     "saturation/conv",
-    lambda x, w, s: quantized(F.conv2d(quantized(x, s), quantized_weight(w, True)), 80 * s),
-    w=strong_weight(3, 16, 2, 2),
+    lambda x, w, s: quantized(F.conv2d(quantized(x, s), quantized_weight(w, True)), 320 * s),
+    w=strong_weight(3, 64, 2, 2),
     **STRONG,
 )
 
 
 def strong_square(x, s):
     """The second operand's quantiser has another reader, so the runtime leaves it signed."""
-    x = x.reshape([2, 64])
+    x = x.reshape([2, 256])
     y = quantized(x.T, s)
     return quantized(x, s) @ y, y + 1
 
@@ -362,5 +363,5 @@ case(
     x=T([1, 1500]),
     w=weight(T([1500, 3], "float32", (-0.1, 0.1))),
     only="legacy",
-    nodes={"DequantizeLinear": 1, "ReduceMax": 0, "Mul": 0},
+    nodes={"Cast": 1, "ReduceMax": 0, "Mul": 1},
 )

@@ -73,8 +73,9 @@ export default {
   "no opset has this use of {0}": "没有任何 opset 支持 {0} 的这种用法",
   "the opset is {0} instead of {1}, which it needs": "因它的需要，opset 从 {1} 提高到了 {0}",
   "the opset must be from {0} to {1}, not {2}": "opset 必须在 {0} 到 {1} 之间，而不是 {2}",
-  "linked weights stay as they are, so they cannot be halved or written again":
-    "链接的权重保持原样，所以不能转为半精度，也不能另行写出",
+  "int8 weights need Cast and Mul in the target": "int8 权重需要目标支持 Cast 和 Mul",
+  "linked weights stay as they are, so they cannot be rounded or written again":
+    "链接的权重保持原样，所以不能降低精度，也不能另行写出",
   "Give the code of a diagnostic that offers it.": "请给出提示可以放行的诊断代码。",
   "{0} is not a code that can be allowed": "{0} 不是可以放行的代码",
   "Give it as in 2.6.1.": "请写成 2.6.1 这样的形式。",
