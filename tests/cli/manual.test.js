@@ -42,7 +42,8 @@ for (const page of ["usage.md", "api.md", "migration.md"]) {
 
       const written = listing(folder).filter((name) => name.endsWith(".onnx"));
       assert.ok(written.length > 0 || stdout !== "");
-      if (/--(outputs|input-shape image=1)/.test(code)) return;
+      // These give other numbers, or take other inputs.
+      if (/--(outputs|input-shape image=1|int8-weights)/.test(code)) return;
       for (const name of written) await assertClassifiesInPlace(join(folder, name));
     });
   }
