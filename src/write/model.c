@@ -28,9 +28,11 @@ typedef struct {
     size_t bytes_output;
 } Writer;
 
+/* Opsets 7 and 8 came with version 3, in which every weight would have to be an input too. */
 int ir_version_of(int opset)
 {
-    static const uint8_t versions[] = {3, 3, 4, 5, 6, 7, 7, 7, 8, 8, 8, 8, 9, 9, 10, 10, 11};
+    static const uint8_t versions[] = {4, 4, 4, 5, 6,  7,  7,  7,  8,  8,
+                                       8, 8, 9, 9, 10, 10, 11, 12, 13, 13};
     return versions[opset - P2O_MIN_OPSET];
 }
 
@@ -242,19 +244,12 @@ static Onnx__Graph *graph_message(Writer *writer, const Graph *graph, const char
     return message;
 }
 
-static void add_initializers(Writer *writer, Onnx__Graph *graph, bool as_inputs_too)
+static void add_initializers(Writer *writer, Onnx__Graph *graph)
 {
     Values constants = writer->names->constants;
     RESERVE(graph, initializer, constants.n);
     for (int i = 0; i < constants.n; i++)
         ADD(graph, initializer, initializer_of(writer, &constants.v[i]));
-    if (!as_inputs_too)
-        return;
-    Onnx__ValueInfo **inputs = graph->input;
-    RESERVE(graph, input, (int64_t)graph->n_input + constants.n);
-    memcpy((void *)graph->input, (const void *)inputs, graph->n_input * sizeof *inputs);
-    for (int i = 0; i < constants.n; i++)
-        ADD(graph, input, value_info_of(writer, constants.v[i], true));
 }
 
 static Onnx__OperatorSet *operator_set(Writer *writer, const char *domain, int version)
@@ -303,7 +298,7 @@ static Onnx__Model *model_message(Writer *writer, const Model *model, const P2oO
     message->producer_version = (char *)P2O_VERSION;
     writer->hides_inner_sizes = model->hides_inner_sizes;
     message->graph = graph_message(writer, &model->graph, "main");
-    add_initializers(writer, message->graph, message->ir_version < 4);
+    add_initializers(writer, message->graph);
     RESERVE(message, opset_import, 2);
     ADD(message, opset_import, operator_set(writer, "", model->opset));
     if (writer->has_custom_nodes)

@@ -88,7 +88,7 @@ test("bad values are refused, naming the option", async () => {
   await assertRefused(convertFile(source, { opset: 11 }), "invalid-option", /path/);
 });
 
-for (const opset of [7, 11, 23]) {
+for (const opset of [7, 11, 26]) {
   test(`opset ${opset} is kept`, async () => {
     const { onnx } = await convert(source, { opset });
     assert.equal(opsetOf(await decode(onnx)), opset);

@@ -42,7 +42,7 @@ test("wrong usage exits with 2, in terms of flags", (t) => {
     [". --input_shape x=1", /Did you mean --input-shape\?/],
     [". --opset", /--opset needs a value/],
     [". -o --fp16", /-o needs a value/],
-    [". --opset 6", /--opset takes a whole number from 7 to 23/],
+    [". --opset 6", /--opset takes a whole number from 7 to 26/],
     [". --fp16=no", /--fp16 takes no value/],
     [". --fp16 False", /--fp16 takes no value/],
     ["--model .", /--model only chooses.*without a flag/s],

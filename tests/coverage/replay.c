@@ -47,7 +47,7 @@ static void replay(const char *folder)
     model.weights = files[1] ? &weights : NULL;
     P2oHost host = {read_input, NULL, files};
 
-    static const int opsets[] = {7, 9, 10, 11, 13, 17, 23};
+    static const int opsets[] = {7, 9, 10, 11, 13, 17, 26};
     for (size_t i = 0; i < sizeof opsets / sizeof *opsets; i++) {
         given.opset = opsets[i];
         consume(p2o_convert(&host, &model, &given));

@@ -31,11 +31,6 @@ export const declaredShape = ({ type }) =>
 const isBfloat16 = (value) => value.type.tensorType?.elemType === BFLOAT16;
 const outerName = (value) => (isBfloat16(value) ? `${value.name} as float32` : value.name);
 
-function realInputs(graph) {
-  const weights = new Set(graph.initializer.map(({ name }) => name));
-  return graph.input.filter(({ name }) => !weights.has(name));
-}
-
 /** The Node binding has no bfloat16, so such inputs and outputs pass through an exact cast. */
 function withFloatInterface(bytes) {
   const model = decodeModel(bytes);
@@ -46,7 +41,7 @@ function withFloatInterface(bytes) {
     output: [to],
     attribute: [{ name: "to", type: onnx.AttributeProto.AttributeType.INT, i: type }],
   });
-  const inputs = realInputs(graph).filter(isBfloat16);
+  const inputs = graph.input.filter(isBfloat16);
   const outputs = graph.output.filter(isBfloat16);
   graph.node.unshift(...inputs.map((value) => cast(outerName(value), value.name, BFLOAT16)));
   const computed = outputs.filter((value) => !inputs.some(({ name }) => name === value.name));
@@ -72,13 +67,12 @@ function fromRuntime({ type, dims, data }, declared) {
   return { dtype: type, shape: dims, data: type === "float16" ? bitsOf(Uint16Array) : data };
 }
 
-/** The inputs that a caller feeds. Below IR version 4 the graph lists its weights as inputs too. */
-export const inputsOf = (model) => realInputs(model.graph);
+export const inputsOf = (model) => model.graph.input;
 
 /** Runs a model once for each list of input tensors, and gives a list of outputs for each. */
 export async function runModel(bytes, feeds, { optimize = true } = {}) {
   const { graph } = decodeModel(bytes);
-  const inputs = realInputs(graph);
+  const inputs = graph.input;
   const needsCasts = [...inputs, ...graph.output].some(isBfloat16);
   const session = await ort.InferenceSession.create(
     needsCasts ? withFloatInterface(bytes) : bytes,

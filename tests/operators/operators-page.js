@@ -11,7 +11,6 @@ const limitLabels = {
   "unsupported-type": "Refused",
   "needs-static-shape": "Refused",
   "precision-loss": "Needs `--allow`",
-  "paddle-disagrees": "Needs `--allow`",
   "one-sequence-per-call": "Note",
   "random-output": "Note",
   "training-mode": "Note",

@@ -13,10 +13,10 @@ import {
 } from "./onnx-file.js";
 
 export const defaultOpset = 17;
-export const allOpsets = Array.from({ length: 17 }, (_, i) => 7 + i);
-/** The first opset that needs each IR version, from version 3 on. */
-const irVersionStarts = [7, 9, 10, 11, 12, 15, 19, 21, 23];
-const irVersionFor = (opset) => 2 + irVersionStarts.filter((start) => start <= opset).length;
+export const allOpsets = Array.from({ length: 20 }, (_, i) => 7 + i);
+/** The first opset that needs each IR version, from version 4 on. */
+const irVersionStarts = [7, 10, 11, 12, 15, 19, 21, 23, 24, 25];
+const irVersionFor = (opset) => 3 + irVersionStarts.filter((start) => start <= opset).length;
 
 const inexactCodes = diagnosticCodes().flatMap(({ code, kind }) =>
   kind === "inexact" ? code : [],

@@ -51,7 +51,7 @@ export const SCHEMA = /** @type {const} @satisfies {Record<string, Row>} */ ({
   },
   opset: {
     kind: "integer",
-    range: [7, 23],
+    range: [7, 26],
     group: "format",
     example: "N",
     help: "Kept exactly. Default: 17, raised with a notice if the model needs more",

@@ -13,7 +13,7 @@ export const text = {
     "The converter runs in this tab, and works offline after the first visit.",
   "promise.formats": "Paddle 1, 2 and 3",
   "promise.formats.text":
-    "Reads __model__, .pdmodel and inference.json. Writes any opset from 7 to 23.",
+    "Reads __model__, .pdmodel and inference.json. Writes any opset from 7 to 26.",
   "promise.clear": "Says what went wrong",
   "promise.clear.text":
     "If a model cannot be converted, you see which operator, why, and what to do.",
@@ -250,7 +250,6 @@ export const diagnostics = {
   "aliased-write": "A write in place may reach another tensor",
   "size-in-constant": "The export has built in a size that you changed",
   "output-type-varies": "An output's type depends on the path taken",
-  "paddle-disagrees": "Paddle itself gives two results for an operator",
   "squeeze-checked": "The model checks the size of a squeezed axis",
   "large-integers": "Integers are exact up to 2^53",
   "training-mode": "A layer was saved in training mode",

@@ -11,7 +11,7 @@ export const text = {
   "promise.private": "模型不离开本机",
   "promise.private.text": "转换就在当前标签页中完成，首次访问后即可离线使用。",
   "promise.formats": "支持 Paddle 1、2、3",
-  "promise.formats.text": "可读取 __model__、.pdmodel 和 inference.json，可输出 opset 7 至 23。",
+  "promise.formats.text": "可读取 __model__、.pdmodel 和 inference.json，可输出 opset 7 至 26。",
   "promise.clear": "出错时说清原因",
   "promise.clear.text": "无法转换时，会指出是哪个算子、为什么，以及该怎么办。",
 
@@ -239,7 +239,6 @@ export const diagnostics = {
   "aliased-write": "原地写入可能影响到另一个张量",
   "size-in-constant": "导出时已把您修改的尺寸写成常量",
   "output-type-varies": "有输出的类型取决于执行路径",
-  "paddle-disagrees": "Paddle 自身对某个算子给出两种结果",
   "squeeze-checked": "模型会检查被压缩的轴的大小",
   "large-integers": "整数在 2^53 以内是精确的",
   "training-mode": "有一层是在训练模式下保存的",

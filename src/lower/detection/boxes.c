@@ -9,8 +9,14 @@ Value *arg_boxes(Builder *b, const Op *op, const char *name, int rank)
     Value *boxes = of_rank(b, arg(b, op, name), rank);
     Dim numbers = dim_at(b, boxes, -1);
     if (is_known(numbers) && numbers != 4)
-        REFUSE(b, "`%s` must have 4 numbers a box; --no-nms leaves out the NMS of polygons", name);
+        REFUSE(b, "`%s` must have 4 numbers a box", name);
     return boxes;
+}
+
+bool is_polygons(const Value *boxes)
+{
+    Dim numbers = boxes->rank ? boxes->dims[boxes->rank - 1] : 0;
+    return numbers == 8 || numbers == 16 || numbers == 24 || numbers == 32;
 }
 
 Value *pair(Builder *b, DType dtype, double x, double y)
@@ -79,6 +85,8 @@ Value *area_of(Builder *b, Value *boxes, int end)
 
 Value *planes_of(Builder *b, Value *boxes, int end)
 {
+    if (is_polygons(boxes))
+        return move_axis(b, boxes, -1, 0);
     return move_axis(b, concat(b, VALUES(boxes, area_of(b, boxes, end)), -1), -1, 0);
 }
 
@@ -91,7 +99,9 @@ static Value *across_axes(Builder *b, OnnxOp op, Value *planes)
 
 Value *overlap_of(Builder *b, Value *first, Value *second, int end)
 {
-    enum { LOW, HIGH, AREA };
+    enum { LOW, HIGH, AREA, BOX_PLANES = 5 };
+    if (first->dims[0] > BOX_PLANES)
+        return polygon_overlap_of(b, first, second);
     Value **one = split(b, first, 0, VECTOR(b, 2, 2, 1)).v;
     Value **other = split(b, second, 0, VECTOR(b, 2, 2, 1)).v;
     Value *apart = logical_or(b, less(b, one[HIGH], other[LOW]), less(b, other[HIGH], one[LOW]));

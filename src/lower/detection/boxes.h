@@ -39,6 +39,11 @@ Value *planes_of(Builder *b, Value *boxes, int end);
  * touch, and may be negative or above 1 for flipped ones. */
 Value *overlap_of(Builder *b, Value *first, Value *second, int end);
 
+/* In place of a box, `multiclass_nms` takes the corners (x, y) of a polygon. Its planes are these.
+ */
+bool is_polygons(const Value *boxes);
+Value *polygon_overlap_of(Builder *b, Value *first, Value *second);
+
 /* Of an NCHW feature map. */
 Value *width_and_height(Builder *b, Value *map, DType dtype);
 /* [H, W, 2]: the column and the row of each of its cells. */

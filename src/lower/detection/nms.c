@@ -23,10 +23,12 @@ static Value *foreground_scores(Builder *b, const Op *op)
     return add(b, scores, along_axis(b, penalty, 1, scores->rank));
 }
 
-static Candidates candidates_of(Builder *b, const Op *op)
+static Candidates candidates_of(Builder *b, const Op *op, bool takes_polygons)
 {
+    Value *given = arg(b, op, "bboxes");
     return (Candidates){
-        .boxes = arg_boxes(b, op, "bboxes", 3),
+        .boxes = takes_polygons && is_polygons(given) ? of_rank(b, given, 3)
+                                                      : arg_boxes(b, op, "bboxes", 3),
         .scores = foreground_scores(b, op),
         .end = !arg_bool(b, op, "normalized", true),
         .floor = arg_float(b, op, "score_threshold", 0),
@@ -55,7 +57,8 @@ static Value *best_per_image(Builder *b, Selection selection, Value *batch, int6
 static Value *marked_if_empty(Builder *b, Value *rows)
 {
     Value *padded = pad_axis(b, rows, 0, 0, 1, scalar_like(b, rows, -1));
-    Value *ends = with_number(b, OP_Max, mul(b, size_of(b, rows, 0), VECTOR(b, 1, 6)), 1);
+    Value *ends = with_number(
+        b, OP_Max, mul(b, size_of(b, rows, 0), SHAPE(b, int_scalar(b, 1), size_of(b, rows, 1))), 1);
     return slice(b, padded, VECTOR(b, 0, 0), ends, VECTOR(b, 0, 1), NULL);
 }
 
@@ -109,11 +112,11 @@ static void lower_multiclass_nms(Builder *b, const Op *op)
 {
     /* No class can give an image more rows than the image keeps. */
     int64_t keep = arg_int(b, op, "keep_top_k", -1);
-    Greedy greedy = {candidates_of(b, op), arg_float(b, op, "nms_threshold", 0.3F),
+    bool is_batched = arg(b, op, "scores")->rank == 3;
+    Greedy greedy = {candidates_of(b, op, is_batched), arg_float(b, op, "nms_threshold", 0.3F),
                      arg_float(b, op, "nms_eta", 1), keep};
     Value *scores = greedy.candidates.scores;
     Value *counts = arg_counts(b, op, "rois_num");
-    bool is_batched = scores->rank == 3;
     if (!is_batched && !counts)
         greedy.candidates.scores = of_one_sequence(b, op, scores);
     Value *batch = is_batched ? size_of(b, scores, 0)
@@ -132,7 +135,7 @@ static void lower_multiclass_nms(Builder *b, const Op *op)
  * Why: Paddle's sort is not stable. */
 static void lower_matrix_nms(Builder *b, const Op *op)
 {
-    Candidates candidates = candidates_of(b, op);
+    Candidates candidates = candidates_of(b, op, false);
     Value *batch = size_of(b, of_rank(b, candidates.scores, 3), 0);
     bool gaussian = arg_bool(b, op, "use_gaussian", false);
     Selection all = decay_scores(b, candidates, gaussian, arg_float(b, op, "gaussian_sigma", 2));

@@ -47,7 +47,7 @@ Value *boxes_at(Builder *b, Value *boxes, Value *places)
 
 typedef struct {
     const Greedy *greedy;
-    Value *planes; /* [5, B, C, K], of the ranked candidates */
+    Value *planes; /* [planes, B, C, K], of the ranked candidates */
     Value *ranks;  /* [K] */
 } Walk;
 
@@ -68,7 +68,8 @@ static Trip keep_next(Builder *b, Value *index, Values carried, const void *data
     Values next = clone_values(b, carried);
     Value *open = carried.v[OPEN];
     Value *best = arg_extreme(b, OP_ArgMax, cast(b, open, F32), 2, true);
-    Value *box = gather_elements(b, walk->planes, expand(b, best, VECTOR(b, 5, 1, 1, 1)), 3);
+    Value *box = gather_elements(b, walk->planes,
+                                 expand(b, best, VECTOR(b, walk->planes->dims[0], 1, 1, 1)), 3);
     Value *overlap = overlap_of(b, walk->planes, box, greedy->candidates.end);
     Value *threshold = scalar_like(b, overlap, greedy->threshold);
     if (adapts(greedy)) {
@@ -93,7 +94,8 @@ static Value *paddle_suppression(Builder *b, const Greedy *greedy)
     Values best = ranked(b, candidates);
     Value *boxes = candidates.boxes;
     Value *first_box = mul(b, iota(b, size_of(b, boxes, 0)), size_of(b, boxes, 1));
-    Value *planes = planes_of(b, reshape_to(b, boxes, INTS(-1, 4)), candidates.end);
+    Value *planes = planes_of(
+        b, reshape_to(b, boxes, INTS(-1, is_polygons(boxes) ? boxes->dims[2] : 4)), candidates.end);
     Walk walk = {greedy, gather(b, planes, add(b, best.v[1], along_axis(b, first_box, 0, 3)), 1),
                  iota(b, size_of(b, best.v[0], 2))};
 
@@ -169,7 +171,8 @@ Value *suppress_greedily(Builder *b, const Greedy *greedy)
 {
     Candidates candidates = greedy->candidates;
     bool in_range = greedy->threshold > 0 && greedy->threshold <= 1;
-    if (!in_range || adapts(greedy) || candidates.boxes->dtype == F64)
+    if (!in_range || adapts(greedy) || candidates.boxes->dtype == F64 ||
+        is_polygons(candidates.boxes))
         return paddle_suppression(b, greedy);
 
     Choice choice = {greedy, onnx_suppression(b, candidates, greedy->threshold, greedy->survivors)};

@@ -97,6 +97,55 @@ static void lower_median(Builder *b, const Op *op)
     result(b, op, 0, keep_dims ? with_rank(b, median, given->rank) : median);
 }
 
+/* The middle of the elements that are not NaN. Of none, the first NaN, and the index -1. */
+static void lower_nanmedian(Builder *b, const Op *op)
+{
+    Value *given = arg(b, op, "x");
+    Ints axes = arg_axes(b, op, "axis", given);
+    axes = axes.n && given->rank ? sorted_axes(b, axes, given->rank)
+                                 : ints_range(b->ctx, 0, given->rank);
+    Value *x = given;
+    for (int i = 0; i < axes.n; i++)
+        x = move_axis(b, x, axes.v[i] - i, -1);
+    x = axes.n ? merge_axes(b, x, x->rank - axes.n, x->rank) : as_vector(b, x);
+    Values sorted = sorted_with_nan(b, x, size_of(b, x, -1), -1, false);
+    Value *count = reduce(b, OP_ReduceSum, cast(b, is_ordered(b, x), I64), INTS(-1), true);
+    Value *lower = over(b, plus(b, count, -1), 2);
+    Value *median = gather_elements(b, sorted.v[0], lower, -1);
+    Values results =
+        VALUES(median, where(b, is_above(b, count, 0), gather_elements(b, sorted.v[1], lower, -1),
+                             int_scalar(b, -1)));
+    if (!arg_choice(b, op, "mode", "avg|min")) {
+        Value *upper = gather_elements(b, sorted.v[0], over(b, count, 2), -1);
+        results.v[0] = over(b, add(b, median, upper), 2);
+        results.n = 1;
+    }
+    Ints kept = arg_bool(b, op, "keepdim", true) ? axes : NO_INTS;
+    for (int i = 0; i < results.n; i++)
+        result(b, op, i, unsqueeze(b, squeeze(b, results.v[i], INTS(-1)), kept));
+}
+
+/* The least of the commonest values.
+ * Left open: which of the equal elements `mode` gives the index of. The last. Why: Paddle's sort is
+ * not stable. */
+static void lower_mode(Builder *b, const Op *op)
+{
+    Value *given = arg(b, op, "x");
+    int axis = arg_axis(b, op, "axis", given->rank, -1);
+    bool keep_dim = arg_bool(b, op, "keepdim", false) && given->rank > 0;
+    Value *x = given->rank ? move_axis(b, given, axis, -1) : as_vector(b, given);
+    Value *size = size_of(b, x, -1);
+    Values sorted = sorted_with_nan(b, x, size, -1, false);
+    Value *repeats =
+        sub(b, cast(b, iota(b, size), I32), count_before(b, sorted.v[0], sorted.v[0], false));
+    repeats = mul(b, repeats, cast(b, is_ordered(b, sorted.v[0]), I32));
+    Value *place = arg_extreme(b, OP_ArgMax, repeats, -1, true);
+    for (int i = 0; i < sorted.n; i++) {
+        Value *chosen = gather_elements(b, sorted.v[i], place, -1);
+        result(b, op, i, keep_dim ? move_axis(b, chosen, -1, axis) : squeeze(b, chosen, INTS(-1)));
+    }
+}
+
 const Lowering sort_lowerings[] = {
     {lower_top_k, .pir = "topk(x, k)", .legacy = "top_k|top_k_v2(x, k=K|k) Out Indices",
      .ignore = "sorted"},
@@ -104,5 +153,7 @@ const Lowering sort_lowerings[] = {
     {lower_kthvalue, .pir = "kthvalue(x)", .legacy = "kthvalue(x) Out Indices"},
     {lower_searchsorted, .both = "searchsorted(sorted_sequence, values)"},
     {lower_median, .pir = "median(x)"},
+    {lower_nanmedian, .pir = "nanmedian(x)", .legacy = "nanmedian(x) Out MedianIndex"},
+    {lower_mode, .pir = "mode(x)", .legacy = "mode(x) Out Indices"},
     {0},
 };

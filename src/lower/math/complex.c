@@ -100,6 +100,14 @@ static void lower_angle(Builder *b, const Op *op)
     result(b, op, 0, angle_of(b, z.imaginary, z.real));
 }
 
+static void lower_real_angle(Builder *b, const Op *op)
+{
+    Value *x = float_arg(b, op, "x");
+    Value *angle = times(b, cast(b, is_below(b, x, 0), x->dtype), PI);
+    result(b, op, 0,
+           follows(b, ANGLE_PROPAGATES_NAN) ? where(b, is_ordered(b, x), angle, x) : angle);
+}
+
 static void lower_exp(Builder *b, const Op *op)
 {
     Parts z = parts_of(b, pairs_arg(b, op, "x"));
@@ -255,6 +263,7 @@ const Lowering complex_lowerings[] = {
     {lower_real_conj, "conj(x)"},
     {lower_conj, "conj(x)", .for_complex = true},
     {lower_abs, "abs(x)", .for_complex = true},
+    {lower_real_angle, "angle(x)"},
     {lower_angle, "angle(x)", .for_complex = true},
     {lower_exp, "exp(x)", .for_complex = true},
     {lower_cast, .pir = "cast(x)", .legacy = "cast(dtype=out_dtype)", .ignore = "in_dtype",

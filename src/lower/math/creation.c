@@ -52,6 +52,8 @@ static void lower_assign_value(Builder *b, const Op *op)
                            : int_tensor(b, dtype, dims, ints));
 }
 
+enum { BEFORE_END, UP_TO_END };
+
 static void lower_arange(Builder *b, const Op *op)
 {
     DType dtype = arg_dtype(b, op, "dtype", arg(b, op, "start")->dtype);
@@ -59,12 +61,14 @@ static void lower_arange(Builder *b, const Op *op)
     Value *end = widened(b, arg_scalar(b, op, "end", dtype, 0));
     Value *step = widened(b, arg_scalar(b, op, "step", dtype, 1));
     REQUIRE(b, !is_all(b, step, 0), "the step is 0");
-    if (!is_float(dtype) || is_all(b, step, 1)) {
+    bool has_end = variant(b).form == UP_TO_END;
+    if (!has_end && (!is_float(dtype) || is_all(b, step, 1))) {
         result(b, op, 0, cast(b, range(b, start, end, step), dtype));
         return;
     }
     /* Range counts in float64, and so finds four elements from 0 to 0.6f by 0.2f. */
-    Value *count = cast(b, unary(b, OP_Ceil, divide(b, sub(b, end, start), step)), I64);
+    Value *count = divide(b, sub(b, end, start), step);
+    count = cast(b, has_end ? plus(b, count, 1) : unary(b, OP_Ceil, count), I64);
     Value *steps = mul(b, cast(b, iota(b, count), step->dtype), step);
     result(b, op, 0, cast(b, add(b, steps, start), dtype));
 }
@@ -124,6 +128,8 @@ const Lowering creation_lowerings[] = {
                "bool_values)",
      .ignore = "output", .sizes = SIZES_OF_RESULT},
     {lower_arange, .pir = "arange(start, end, step)", .legacy = "range(start, end, step)",
+     .sizes = SIZES_OF_RESULT},
+    {lower_arange, .pir = "range_v2(start, end, step)", .variant.form = UP_TO_END,
      .sizes = SIZES_OF_RESULT},
     {lower_linspace, "linspace(start, stop, num)", .sizes = SIZES_OF_RESULT},
     {lower_logspace, "logspace(start, stop, num, base)"},

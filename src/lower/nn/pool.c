@@ -188,6 +188,48 @@ static void lower_max_pool_with_index(Builder *b, const Op *op)
         result(b, op, 1, cast(b, pool.positions, I32));
 }
 
+/* Windows start where a sequence with a fractional step truncates to. Without a `length`, each ends
+ * where the next starts (FractionalStartIndex in phi/kernels/funcs/pooling.h). */
+static Windows fractional_windows(Builder *b, Value *size, int64_t count, int64_t length, double u)
+{
+    Value *step = over(b, cast(b, plus(b, size, (double)-length), F32), (double)(count - !!length));
+    Value *phase = scalar(b, F32, u);
+    if (!length) {
+        Value *base = over(b, size, (double)count);
+        Value *first = plus(b, divide(b, cast(b, plus(b, base, 2), F32), step), -1);
+        Value *last = divide(b, cast(b, plus(b, sub(b, size, base), 1), F32), step);
+        phase = mul(b, phase, minimum(b, first, plus(b, last, (double)(1 - count))));
+    }
+    Value *places = add(b, cast(b, iota(b, int_scalar(b, count + 1)), F32), phase);
+    Value *bounds = sub(b, cast(b, mul(b, places, step), I64), cast(b, mul(b, phase, step), I64));
+    Value *starts = slice_axis(b, bounds, 0, 0, count);
+    Value *ends = length ? plus(b, starts, (double)length) : slice_axis(b, bounds, 0, 1, count + 1);
+    ends = minimum(b, ends, size);
+    return (Windows){starts, ends, reduce(b, OP_ReduceMax, sub(b, ends, starts), INTS(0), false)};
+}
+
+static void lower_fractional_pool(Builder *b, const Op *op)
+{
+    int axes = variant(b).axes;
+    Pool pool = {.image = arg_image(b, op, 2 + axes), .is_max = true};
+    pool.wants_positions = wants_result(b, op, 1);
+    Ints counts = arg_per_axis(b, op, "output_size", axes, 1);
+    Ints lengths = arg_per_axis(b, op, "kernel_size", axes, 0);
+    double u = arg_float(b, op, "random_u", 0);
+    if (u == 0)
+        REFUSE(b, "it draws its windows at random; give it a random_u");
+    Windows windows[MAX_SPATIAL_AXES];
+    for (int i = 0; i < axes; i++) {
+        if (lengths.v[i] && counts.v[i] == 1)
+            REFUSE(b, "Paddle divides by zero for one window of a given size");
+        windows[i] =
+            fractional_windows(b, size_of(b, pool.image, 2 + i), counts.v[i], lengths.v[i], u);
+    }
+    result(b, op, 0, pool_by_windows(b, &pool, windows));
+    if (pool.wants_positions)
+        result(b, op, 1, cast(b, pool.positions, I32));
+}
+
 static Value *unpooled_sizes(Builder *b, const Op *op, Value *x)
 {
     int count = variant(b).axes;
@@ -231,6 +273,10 @@ const Lowering pool_lowerings[] = {
      .variant.axes = 2},
     {lower_max_pool_with_index, .pir = "max_pool3d_with_index(x)",
      .legacy = "max_pool3d_with_index(kernel_size=ksize) Out Mask", .ignore = sliding_only,
+     .variant.axes = 3},
+    {lower_fractional_pool, .pir = "fractional_max_pool2d(x)", .ignore = "return_mask",
+     .variant.axes = 2},
+    {lower_fractional_pool, .pir = "fractional_max_pool3d(x)", .ignore = "return_mask",
      .variant.axes = 3},
     {lower_unpool, .pir = "unpool(x, indices, output_size, paddings=padding)", .legacy = "unpool()",
      .ignore = unpool_unused, .variant.axes = 2},

@@ -19,5 +19,7 @@ typedef struct {
 Value *largest_magnitude(Builder *b, Value *x, int axis);
 Value *to_levels(Builder *b, Value *x, Grid grid);
 Value *from_levels(Builder *b, Value *levels, Grid grid);
+bool is_float8(Grid grid);
+Value *to_float8_levels(Builder *b, Value *x, Grid grid);
 
 #endif

@@ -78,7 +78,6 @@ static void lower_channel_dequantize(Builder *b, const Op *op)
 /* Paddle's kernels read neither the zero point nor `qmin`. */
 static void lower_linear(Builder *b, const Op *op)
 {
-    enum { LARGEST_E4M3 = 448, LARGEST_E5M2 = 57344 };
     Value *x = arg(b, op, "x");
     if (arg_bool(b, op, "only_observer", false)) {
         accept_all_arguments(b);
@@ -97,17 +96,14 @@ static void lower_linear(Builder *b, const Op *op)
     if (variant(b).form & DEQUANTIZES) {
         /* Paddle's ops.yaml gives the PIR operator the kernel of quantize_linear. */
         if (!is_legacy(op))
-            diagnose(b->ctx,
-                     grid.top == LARGEST_E4M3 || grid.top == LARGEST_E5M2 ? CODE_PADDLE_DISAGREES
-                                                                          : CODE_FOLLOWS_LAYER,
+            diagnose(b->ctx, CODE_FOLLOWS_LAYER,
                      "Paddle 3 quantises here when it runs the saved model, and dequantises in the "
                      "layer that was saved; the file follows the layer");
         result(b, op, 0, from_levels(b, x, grid));
         return;
     }
-    if (grid.top == LARGEST_E4M3 || grid.top == LARGEST_E5M2)
-        REFUSE(b, "it quantises to float8");
-    result(b, op, 0, to_levels(b, cast(b, x, grid.range->dtype), grid));
+    x = cast(b, x, grid.range->dtype);
+    result(b, op, 0, is_float8(grid) ? to_float8_levels(b, x, grid) : to_levels(b, x, grid));
 }
 
 static void lower_observer(Builder *b, const Op *op)

@@ -222,6 +222,40 @@ static void lower_norm(Builder *b, const Op *op)
     result(b, op, 1, norm);
 }
 
+static void lower_renorm(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    int axis = arg_axis(b, op, "axis", x->rank, -1);
+    Ints others = {0};
+    for (int i = 0; i < x->rank; i++)
+        if (i != axis)
+            PUSH(b->ctx, others, i);
+    Value *norm = p_norm(b, x, arg_float(b, op, "p", 2), others, true);
+    Value *limit = scalar_like(b, x, arg_float(b, op, "max_norm", 1));
+    result(b, op, 0, where(b, greater(b, norm, limit), mul(b, x, divide(b, limit, norm)), x));
+}
+
+/* Sums over the axes along which `target` would broadcast to `x`. */
+static void lower_reduce_as(Builder *b, const Op *op)
+{
+    Value *x = arg(b, op, "x");
+    Value *target = arg(b, op, "target");
+    REQUIRE(b, target->rank <= x->rank, "the operands have too few axes");
+    x = cast(b, x, x->dtype == I32 || x->dtype == BOOL ? I64 : x->dtype);
+    x = reduce(b, OP_ReduceSum, x, ints_range(b->ctx, 0, x->rank - target->rank), false);
+    for (int axis = 0; axis < x->rank; axis++) {
+        Dim wanted = target->dims[axis];
+        if (wanted == x->dims[axis] || wanted > 1)
+            continue;
+        Value *sum = reduce(b, OP_ReduceSum, x, INTS(axis), true);
+        Value *size = size_of(b, target, axis);
+        Value *either = where(b, with_number(b, OP_Equal, size, 1), sum, x);
+        x = wanted == 1 ? sum
+                        : slice_between(b, concat(b, VALUES(either, sum), axis), axis, NULL, size);
+    }
+    result(b, op, 0, cast(b, x, declared_dtype(b, op, x->dtype)));
+}
+
 static Value *position_of_extreme(Builder *b, OnnxOp op, Value *x, Ints axes, bool keep_dims)
 {
     return arg_extreme(b, op, x, axes.v[0], keep_dims);
@@ -275,6 +309,8 @@ const Lowering reduction_lowerings[] = {
     {lower_variance, .pir = "std(x)", .ignore = "unbiased", .variant.form = DEVIATION},
     {lower_mean_all, .pir = "mean_all(x)", .legacy = "mean(x)"},
     {lower_p_norm, "p_norm(x)", .ignore = "epsilon"},
+    {lower_renorm, "renorm(x)"},
+    {lower_reduce_as, .pir = "reduce_as(x, target)"},
     {lower_dist, "dist(x, y)"},
     {lower_norm, .pir = "norm(x)", .legacy = "norm(x) Out Norm"},
     {lower_arg_extreme, .pir = "argmax(x, axis)", .legacy = "arg_max(x)", .variant.op = OP_ArgMax},

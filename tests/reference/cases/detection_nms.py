@@ -165,12 +165,12 @@ for operator, out in (("multiclass_nms", "Out"), ("multiclass_nms2", ROWS)):
         warns=ONE_IMAGE,
     )
 legacy(
-    "multiclass_nms/polygons",
+    "multiclass_nms/five_numbers",
     "multiclass_nms",
-    BBoxes=T([1, 3, 8]),
+    BBoxes=T([1, 3, 5]),
     Scores=T([1, 2, 3]),
     **LIMITS,
-    refuses=("unsupported-argument", "polygons"),
+    refuses=("unsupported-argument", "4 numbers"),
 )
 
 DECAY = {
@@ -255,4 +255,48 @@ case(
     ),
     **LEVELS | {"Scores": [T([(2, 1), size, 3], between=(-1, 0)) for size in (9, 4)]},
     only="legacy",
+)
+
+
+def polygons(*shapes, corners=4, is_star=False):
+    """Turned rectangles or stars that overlap often. Every other one winds the other way."""
+    random = np.random.RandomState(corners)
+
+    def draw(shape):
+        angles = (np.arange(corners) + 0.5) * 2 * np.pi / corners
+        radii = np.where(np.arange(corners) % 2 * is_star, 0.4, 1)
+        sizes = random.uniform(3, 9, (2, *shape, 1))
+        points = radii * (sizes[0] * np.cos(angles) + 1j * sizes[1] * np.sin(angles))
+        points = points * np.exp(1j * random.uniform(0, 7, (*shape, 1)))
+        points += random.uniform(100, 110, (*shape, 1)) + 1j * random.uniform(0, 10, (*shape, 1))
+        points[:, ::2] = points[:, ::2, ::-1]
+        return np.stack([points.real, points.imag], -1).reshape(*shape, -1).astype("float32")
+
+    return V(*map(draw, shapes))
+
+
+def upright(left, top, right, bottom):
+    return [left, top, right, top, right, bottom, left, bottom]
+
+
+ROTATED = polygons((2, 12), (3, 9))
+for threshold in (0.0, 0.1, 0.3, 0.5):
+    multiclass(f"rotated/{threshold}", BBoxes=ROTATED, nms_threshold=threshold, normalized=False)
+multiclass("rotated/limits", BBoxes=ROTATED, nms_top_k=7, keep_top_k=5, nms_threshold=0.2)
+multiclass("rotated/nothing_found", BBoxes=ROTATED, score_threshold=2.0)
+multiclass("stars", BBoxes=polygons((2, 12), (3, 9), corners=8, is_star=True), nms_threshold=0.15)
+multiclass(
+    "rotated/shared_edges",
+    nms_threshold=0.0,
+    **best_first(
+        *(upright(0, 0, 4, 4), upright(0, 0, 4, 4), upright(4, 0, 8, 4), upright(0, 4, 4, 9)),
+        *(upright(1, 1, 2, 2), upright(2, 2, 2, 2), upright(1, 1, 1, 3), upright(7, 3, 9, 5)),
+    ),
+)
+legacy(
+    "multiclass_nms/rotated",
+    "multiclass_nms",
+    BBoxes=polygons((1, 6)),
+    Scores=scores((1, 2, 6)),
+    **LIMITS,
 )

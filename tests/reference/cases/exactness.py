@@ -3,7 +3,7 @@
 import numpy as np
 import paddle.nn.functional as F
 from cases._math import BIG, INF, NAN, doubles, written_by
-from table import T, V, append, case, made, pir, weight
+from table import T, V, append, case, made, weight
 
 import paddle
 from paddle import nn
@@ -282,13 +282,6 @@ case(
     only="legacy-3.2",
     edit_after=written_by(2004002),
     options={"paddleVersion": "3.2.2"},
-)
-pir(
-    "float8/dequantize_linear",
-    "dequantize_linear",
-    *(T([2]), V([2.0]), V([0.0]), V([1.0]), V([1.0]), -1, 8, -448, 448, 0, True, False),
-    out=[0],
-    refuses=("paddle-disagrees", "follows the layer"),
 )
 
 

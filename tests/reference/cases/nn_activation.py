@@ -1,12 +1,8 @@
-"""Softmax and its kin, dropout, prelu, maxout and attention."""
-
-import copy
+"""Softmax and its kin, dropout, prelu and maxout."""
 
 from cases._edits import pir_operators
 from cases._nn import call
-from table import T, V, case, legacy, pir, weight
-
-import paddle
+from table import T, V, legacy, pir, weight
 
 ONE = {"*": 1}
 
@@ -116,82 +112,3 @@ pir("prelu/element_pir", "prelu", T([2, 2, 3]), T([1, 2, 3]), "NCHW", "element")
 
 call("plain", "maxout", {"x": T([-1, 6, 2, -1])}, groups=3)
 call("last_axis", "maxout", {"x": T([1, 2, 2, 4], "float64")}, groups=2, axis=-1)
-
-
-def flash_settings(causal):
-    return {"dropout": 0.1, "causal": causal, "return_softmax": False, "is_test": True}
-
-
-def put_in_legacy(program, causal):
-    operators = program.blocks[0].ops
-    feeds = [operator for operator in operators if operator.type == "feed"]
-    fetch = operators[-1]
-    fused = type(fetch)(type="flash_attn")
-    for feed in feeds:
-        name = feed.outputs[0].arguments[0]
-        fused.inputs.add(parameter=name, arguments=[name])
-    fused.outputs.add(parameter="out", arguments=fetch.inputs[0].arguments)
-    for name, value in flash_settings(causal).items():
-        typed = (
-            {"type": "BOOLEAN", "b": value}
-            if type(value) is bool
-            else {"type": "FLOAT", "f": value}
-        )
-        fused.attrs.add(name=name, **typed)
-    kept = copy.deepcopy([*feeds, fused, fetch])
-    del operators[:]
-    operators.extend(kept)
-
-
-def put_in_pir(program, causal):
-    operators = pir_operators(program)
-    inputs = {op["A"][0]["AT"]["D"]: op for op in operators if op["#"] == "1.data"}
-    fetch = operators[-1]
-    ids = {name: op["O"][0]["%"] for name, op in inputs.items()}
-    kinds = {bool: "0.a_bool", float: "0.a_f32"}
-    fused = {
-        "#": "1.flash_attn",
-        "A": [
-            {"AT": {"#": kinds[type(value)], "D": value}, "N": name}
-            for name, value in flash_settings(causal).items()
-        ],
-        "I": [{"%": ids.get(name, 0)} for name in ("q", "k", "v", "seed", "attn_mask")],
-        "O": [{"%": fetch["I"][0]["%"], "TT": inputs["q"]["O"][0]["TT"]}],
-    }
-    operators[:] = [*inputs.values(), fused, fetch]
-
-
-def attention(name, causal, **tensors):
-    """A CPU wheel can neither run nor export flash_attn.
-
-    So Paddle computes its definition with plain operators, and it takes their place in the file.
-    """
-
-    def plain(q, k, v, attn_mask=None):
-        shared = q.shape[2] // k.shape[2]
-        k, v = (paddle.repeat_interleave(x, shared, 2) for x in (k, v))
-        scores = paddle.einsum("bqhd,bkhd->bhqk", q, k) / q.shape[3] ** 0.5
-        if attn_mask is not None:
-            scores = scores + attn_mask
-        seen = paddle.ones_like(scores)
-        if causal:
-            seen = paddle.tril(seen, k.shape[1] - q.shape[1])
-        weights = paddle.nn.functional.softmax(scores + (seen - 1) * 1e9) * seen
-        return paddle.einsum("bhqk,bkhd->bqhd", weights, v)
-
-    def fuse(program):
-        (put_in_pir if isinstance(program, dict) else put_in_legacy)(program, causal)
-
-    case(f"flash_attn/{name}", plain, edit_after=fuse, **tensors)
-
-
-def heads(queries, keys, key_heads=2):
-    keyed = [-1, keys, key_heads, 4]
-    return {"q": T([-1, queries, 2, 4]), "k": T(keyed), "v": T(keyed)}
-
-
-attention("plain", False, **heads(-1, -1))
-attention("masked", False, **heads(2, 3), attn_mask=T([-1, 1, 2, 3]))
-attention("causal", True, **heads(3, 3))
-attention("causal_with_cache_and_shared_heads", True, **heads(2, 4, 1))
-attention("causal_with_few_keys", True, **heads(3, 2))

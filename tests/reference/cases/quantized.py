@@ -187,14 +187,6 @@ linear_case(
     s=RANGE,
     bias=weight(T([3])),
 )
-case(
-    "linear/float8",
-    lambda x, s: paddle._C_ops.quantize_linear(x, s, s, s, s, -1, 8, -448, 448, 0, True, False)[0],
-    x=ACTIVATION,
-    s=RANGE,
-    only="pir",
-    refuses=("unsupported-argument", "float8"),
-)
 
 
 def quantized_weight(w, per_channel):

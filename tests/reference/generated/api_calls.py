@@ -284,9 +284,6 @@ GPU_ONLY = """
 
 # The converter refuses these by name.
 REFUSED = """
-    digamma erfinv gammainc gammaincc gammaln i0 i0e i1 i1e lgamma multigammaln polygamma
-    binomial poisson standard_gamma histogram mode nanmedian
-    ctc_loss rnnt_loss hsigmoid_loss fractional_max_pool2d fractional_max_pool3d
-    CTCLoss RNNTLoss HSigmoidLoss FractionalMaxPool2D FractionalMaxPool3D
-    angle bitwise_left_shift bitwise_right_shift nextafter range reduce_as renorm shard_index
+    gammainc gammaincc nextafter binomial poisson standard_gamma
+    ctc_loss rnnt_loss hsigmoid_loss CTCLoss RNNTLoss HSigmoidLoss
 """

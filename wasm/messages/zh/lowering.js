@@ -41,8 +41,7 @@ export default {
   "it has no block": "它没有块",
   "{0} is {1} on one path and {2} on another; ONNX needs one type, so it always has the second's dtype and rank":
     "{0} 在一条路径上是 {1}，在另一条上是 {2}；ONNX 要求类型唯一，所以它总是采用后者的数据类型和维数",
-  "`{0}` must have 4 numbers a box; --no-nms leaves out the NMS of polygons":
-    "{0} 中每个框必须是 4 个数；可用 --no-nms 去掉多边形的 NMS",
+  "`{0}` must have 4 numbers a box": "{0} 中每个框必须是 4 个数",
   "it needs pairs of anchors and at least one class": "它需要成对的锚框尺寸和至少一个类别",
   "the boxes need at least 2 axes": "检测框至少需要 2 个轴",
   "ONNX has no LoD, so the boxes must be of one image, or of one image for each index of their first axis":
@@ -158,7 +157,12 @@ export default {
   "qmax is not positive": "qmax 不是正数",
   "Paddle 3 quantises here when it runs the saved model, and dequantises in the layer that was saved; the file follows the layer":
     "Paddle 3 运行保存的模型时在此处量化，而被保存的层在此处反量化；文件以该层为准",
-  "it quantises to float8": "它量化为 float8",
+  "n is out of range": "n 超出范围",
+  "erfinv would have the digits of float32": "erfinv 将只有 float32 的精度",
+  "it draws its windows at random; give it a random_u": "它随机选取窗口；请为它指定 random_u",
+  "Paddle divides by zero for one window of a given size":
+    "只有一个给定大小的窗口时，Paddle 会除以零",
+  "sequences that are packed into one are not supported": "不支持打包在一起的多个序列",
   "there are more axes than the tensor has": "给出的轴比张量的轴还多",
   "only the inclusive, forward form is supported": "只支持包含当前元素的正向形式",
   "its result {0} is used, and is not converted": "它的结果 {0} 被用到了，但无法转换",

@@ -39,7 +39,6 @@ export default {
     "请以这个尺寸导出模型，或在导出时将该维设为 None。",
   "Export the model with a first value of the same dtype and rank as the later ones.":
     "导出模型时，请让初始值与后续的值具有相同的数据类型和维数。",
-  "Export the model without float8 quantisation.": "请导出不含 float8 量化的模型。",
   "Give the model one sequence or image at a time.": "每次请只向模型输入一个序列或一张图片。",
   "To run such sizes, fix them with --input-shape.":
     "如需运行这样的尺寸，请用 --input-shape 将它们固定。",
@@ -200,6 +199,8 @@ export default {
   "a backward slice that ends at -1 is empty": "终点为 -1 的反向切片是空的",
   "round takes halves to the even number": "round 遇到 .5 时取偶数",
   "equal lets floats differ by 1e-15, not by 1e-8": "equal 允许浮点数相差 1e-15，而不是 1e-8",
+  "digamma of 0 is infinite, not NaN": "0 的 digamma 是无穷大，而不是 NaN",
+  "the angle of a real NaN is NaN, not 0": "实数 NaN 的辐角是 NaN，而不是 0",
   "trace counts rows along axis1, even where axis2 comes first":
     "即使 axis2 在前，trace 也沿 axis1 计行",
   "hardshrink keeps an element on its threshold": "hardshrink 保留恰好等于阈值的元素",
