@@ -113,3 +113,11 @@ def _loop(d: Draft, x: Value) -> str:
         body = f'({body}) + i.astype("{x.dtype}")'
     start = f'[paddle.full([], 0, "int64"), {x}.clone()]'
     return f"while_loop(lambda i, s: i < {trips}, lambda i, s: [i + 1, {body}], {start})[1]"
+
+
+@form("control", NUMBERS, rounds=True, takes_empty=False)
+def _write_from_inside(d: Draft, x: Value) -> str:
+    change = f"lambda s: {d.keeping_type(x, 's')}"
+    if d.flag():
+        return f"written_in_branch({x}, {_condition(d)}, {change})"
+    return f"written_in_loop({x}, {d.one(d.int(0, 3), d.input([], 'int64', (0, 3)))}, {change})"

@@ -1,8 +1,8 @@
-"""Recurrent layers, detection operators and quantisers."""
+"""Recurrent layers, layers with buffers, detection operators and quantisers."""
 
 from __future__ import annotations
 
-from generated.draft import Draft, Value, fixed
+from generated.draft import NUMBERS, Draft, Value, fixed
 from generated.form_table import form
 
 _SINGLE = ["float32"]
@@ -81,3 +81,19 @@ def _matrix_nms(d: Draft, x: Value) -> str:
     limits = f"{d.one(0.1, 0.5)}, {d.one(0.0, 0.3)}, {d.one(-1, 3)}, {d.one(-1, 4)}"
     settings = f"{d.flag()}, 2.0, {d.one(-1, 0)}, {d.flag()}"
     return f"{_OPS}.matrix_nms({boxes}, {scores}, {limits}, {settings})[{d.one(0, 0, 1)}]"
+
+
+@form("detection", _SINGLE, [3], rounds=True, takes_empty=False, often=4)
+def _hard_nms(d: Draft, x: Value) -> str:
+    boxes = _boxes(d, [x.sizes[0], x.sizes[2]], 0.5)
+    scores = d.input(x.sizes, "float32", (0, 1), stored=0)
+    limits = (
+        f"score_threshold={d.one(0.1, 0.5)}, nms_top_k={d.one(-1, 3)}, keep_top_k={d.one(-1, 4)}"
+    )
+    rule = f"nms_threshold={d.one(0.1, 0.3, 0.7)}, normalized={d.flag()}, nms_eta={d.one(1.0, 0.8)}"
+    return f"hard_nms({boxes}, {scores}, {limits}, {rule}, background_label={d.one(-1, 0)})"
+
+
+@form("buffers", NUMBERS, range(1, 6), takes_empty=False, often=3)
+def _buffers(d: Draft, x: Value) -> str:
+    return f'buffered({x}, {d.fixed_size(x, -1)}, "{x.dtype}", {d.flag()})'

@@ -12,7 +12,7 @@ from paddle.static.nn import cond, while_loop
 from table import Case, T, V, const, weight
 
 import paddle
-from generated.words import fake_quantized, recurrent
+from generated import words
 
 RUNS = 2
 _DRAWS = 24
@@ -20,10 +20,8 @@ _NAMESPACE = {
     "paddle": paddle,
     "nn": paddle.nn,
     "F": paddle.nn.functional,
-    **{
-        word.__name__: word
-        for word in (cond, while_loop, fake_quantized, recurrent, T, V, const, weight)
-    },
+    **{word.__name__: word for word in (cond, while_loop, T, V, const, weight)},
+    **{name: getattr(words, name) for name in words.__all__},
 }
 
 Tensors = dict[str, Any]

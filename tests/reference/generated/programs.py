@@ -20,7 +20,7 @@ from generated.trial import Judge, Verdict, try_each
 _CPU_SECONDS_PER_PROGRAM = 5
 _BATCH = 100
 _LEAST_MATCHING = 0.85
-_OPSETS = [*range(7, 24), 11, 11, 13, 17, 17]
+_OPSETS = [*range(7, 27), 11, 11, 13, 17, 17]
 
 
 def _restart_clock() -> None:

@@ -39,6 +39,13 @@ class Judge:
             recording = record(case)
         except Exception as error:  # whatever Paddle raises
             return Verdict("rejected", isolation.reason(error))
+        as_users_save = recording.pop("eager", None)
+        verdict = self._judge(recording, case, opset, nearby)
+        if as_users_save and verdict.outcome == "matches":
+            return self._judge(as_users_save, case, opset, nearby)
+        return verdict
+
+    def _judge(self, recording: Any, case: Case, opset: int, nearby: Sequence[Any]) -> Verdict:
         for run, others in zip(recording["runs"], nearby, strict=False):
             run["nearby"] = [list(map(encode, outputs)) for outputs in others]
         settings = {"opset": opset, "isPir": saved_model.IS_PIR, "expect": case.expect}

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from table import append
+from paddle.static.nn import cond, while_loop
+from table import append, made
 
 import paddle
+
+__all__ = [
+    "buffered",
+    "fake_quantized",
+    "hard_nms",
+    "recurrent",
+    "written_in_branch",
+    "written_in_loop",
+]
 
 
 class _Seeded(paddle.nn.initializer.Initializer):
@@ -26,11 +37,62 @@ def recurrent(kind: Any, x: Any, sizes: list[int], lengths: Any, **settings: Any
     """The sequence of outputs, and then the last states."""
     seeded = _Seeded()
     slots = [f"{part}_{source}_attr" for part in ("weight", "bias") for source in ("ih", "hh")]
-    layer = kind(
-        *sizes, **settings, **{slot: paddle.ParamAttr(initializer=seeded) for slot in slots}
-    )
-    layer.eval()
+    weights = {slot: paddle.ParamAttr(initializer=seeded) for slot in slots}
+    layer = made(kind, *sizes, **settings, **weights)
     return paddle.utils.flatten(layer(x, sequence_length=lengths))
+
+
+class _WithBuffers(paddle.nn.Layer):
+    """Reorders and scales the last axis by tensors that are members, but not parameters."""
+
+    def __init__(self, size: int, dtype: str, is_saved: bool) -> None:
+        super().__init__()
+        random = np.random.RandomState(size)
+        arrays = {
+            "order": random.permutation(size),
+            "scale": random.randint(-3, 4, size).astype(dtype),
+        }
+        for name, array in arrays.items():
+            if paddle.in_dynamic_mode():
+                self.register_buffer(name, paddle.to_tensor(array), persistable=is_saved)
+            else:
+                setattr(self, name, paddle.to_tensor(array))
+
+    def forward(self, x: Any) -> Any:
+        return paddle.index_select(x, self.order, -1) * self.scale
+
+
+def buffered(x: Any, size: int, dtype: str, is_saved: bool) -> Any:
+    return made(_WithBuffers, size, dtype, is_saved)(x)
+
+
+def written_in_branch(x: Any, condition: Any, change: Callable[[Any], Any]) -> Any:
+    """One side of a branch overwrites a tensor from outside it."""
+    outer = x.clone()
+    side = cond(condition, lambda: paddle.assign(change(outer), outer) + x, x.clone)
+    return outer - side * 2
+
+
+def written_in_loop(x: Any, trips: Any, change: Callable[[Any], Any]) -> Any:
+    """A loop overwrites a tensor from outside it, which it does not carry."""
+    outer = x.clone()
+
+    def body(trip: Any, total: Any) -> list[Any]:
+        paddle.assign(change(outer), outer)
+        return [trip + 1, total + outer]
+
+    start = [paddle.full([], 0, "int64"), x.clone()]
+    return while_loop(lambda trip, _: trip < trips, body, start)[1] - outer * 2
+
+
+def hard_nms(boxes: Any, scores: Any, **settings: Any) -> Any:
+    """`settings` are in the order of the operator's arguments."""
+    if paddle.framework.in_dynamic_or_pir_mode():
+        return paddle._C_ops.multiclass_nms3(boxes, scores, None, *settings.values())[0]
+    out = {"Out": None, "Index": "int32", "NmsRoisNum": "int32"}
+    rows = append("multiclass_nms3", BBoxes=boxes, Scores=scores, out=out, **settings)[0]
+    rows.desc.set_shape([-1, 6])
+    return rows
 
 
 def fake_quantized(x: Any, scale: Any, bits: int, round_type: int) -> Any:
