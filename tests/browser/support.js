@@ -109,7 +109,10 @@ export async function checkOutcome(page) {
   return page.locator("#check").innerText();
 }
 
-export const startOver = (page) => page.click("#start-over");
+export async function startOver(page) {
+  await page.click("#start-over");
+  await page.locator("body[data-phase=empty]").waitFor();
+}
 
 export async function visitWithOptions(t, ...paths) {
   const page = await visit(t);

@@ -40,6 +40,11 @@ function take(converter, batch) {
  */
 export function acceptDrops(converter) {
   let depth = 0;
+  // A drag gives no pointer events, so this ends one whose last event was lost.
+  window.addEventListener("pointermove", () => {
+    depth = 0;
+    document.body.classList.toggle("dragging", false);
+  });
   for (const type of /** @type {const} */ (["dragenter", "dragover", "dragleave", "drop"])) {
     window.addEventListener(type, (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
