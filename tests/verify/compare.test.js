@@ -192,6 +192,22 @@ test("noise excuses the detections that it moves, and no others", () => {
   assert.equal(outcomes(found(boxes.slice(0, 3)), found(boxes), chaotic)[0], "unstable");
 });
 
+test("a rank after the box may be off by as much as noise moves any, and no more", () => {
+  const ranked = (...swaps) => {
+    const rows = boxes.map((row, rank) => [...row, rank]);
+    for (const [i, j] of swaps) [rows[i][6], rows[j][6]] = [rows[j][6], rows[i][6]];
+    return [floats([rows.length, 7], rows.flat())];
+  };
+  const outcome = (actual, nearby) => outcomes(actual, ranked(), { ...exact, nearby: [nearby] })[0];
+  assert.equal(outcome(ranked([3, 4]), ranked([7, 8])), "matches");
+  assert.equal(outcome(ranked([3, 5]), ranked([7, 8])), "detections");
+  assert.equal(outcome(ranked([3, 4]), ranked()), "detections");
+  assert.equal(outcome(ranked([0, 1], [2, 3], [4, 5]), ranked([7, 8])), "unstable");
+  const moved = ranked([3, 4]);
+  moved[0].data[3 * 7 + 2] += 5;
+  assert.equal(outcome(moved, ranked([3, 4])), "detections");
+});
+
 test("scores that round to 1 tie, though noise does not move them", () => {
   const certain = (i) => box(i).with(1, 1);
   const expected = found([certain(20), certain(21), ...boxes]);

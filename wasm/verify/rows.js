@@ -10,6 +10,8 @@ import { isFloat, sizeOf, valuesOf } from "./tensor.js";
 /**
  * @typedef {[actual: number, expected: number, error: number]} Pair
  * @typedef {{ rows: number[][], images: number[] }} Detections The image that each row is of.
+ * @typedef {{ scales: number[], slacks: number[] }} Gauge For each column: what its error is a share
+ *   of, and the difference that is not an error.
  */
 
 /** A label, a score and a box, and perhaps a few more numbers. */
@@ -88,9 +90,9 @@ export function detectionRows(tensor) {
  * @param {Detections} actual
  * @param {Detections} expected
  * @param {number} bound
- * @param {number[]} scales
+ * @param {Gauge} gauge
  */
-function pairDetections(actual, expected, bound, scales) {
+function pairDetections(actual, expected, bound, { scales, slacks }) {
   /** @type {(i: number, j: number) => number} */
   const distance = (i, j) => {
     const [got, wanted] = [actual.rows[i], expected.rows[j]];
@@ -98,11 +100,38 @@ function pairDetections(actual, expected, bound, scales) {
     if (!isAlike || actual.images[i] !== expected.images[j]) return Number.POSITIVE_INFINITY;
     let error = 0;
     for (let c = 1; c < wanted.length; c++) {
-      if (got[c] !== wanted[c]) error = Math.max(error, Math.abs(got[c] - wanted[c]) / scales[c]);
+      const gap = Math.abs(got[c] - wanted[c]);
+      if (got[c] !== wanted[c] && !(gap <= slacks[c])) error = Math.max(error, gap / scales[c]);
     }
     return error;
   };
   return pairRows(actual.rows.length, expected.rows.length, distance, bound);
+}
+
+/**
+ * Whole numbers after the box are ranks, such as a reading order. Among hundreds of keys some are
+ * near enough to change places, so a rank may be off by as much as noise moves any.
+ * @param {Detections} expected
+ * @param {Detections[]} nearby
+ * @param {number} bound
+ * @param {number[]} scales
+ */
+function slacksOfRanks(expected, nearby, bound, scales) {
+  const open = scales.map((_, c) =>
+    c >= COLUMNS.least && expected.rows.every((row) => Number.isInteger(row[c]))
+      ? Number.POSITIVE_INFINITY
+      : 0,
+  );
+  const slacks = scales.map(() => 0);
+  for (const each of open.some(Boolean) ? nearby : []) {
+    for (const [i, j] of pairDetections(each, expected, bound, { scales, slacks: open })) {
+      for (const c of open.keys()) {
+        const gap = Math.abs(each.rows[i][c] - expected.rows[j][c]);
+        if (open[c] && gap > slacks[c]) slacks[c] = gap;
+      }
+    }
+  }
+  return slacks;
 }
 
 /**
@@ -124,11 +153,12 @@ export function compareDetections(actual, expected, { bound, strays = 0 }, nearb
     const paired = new Set(pairs.map((pair) => pair[side]));
     return [...rows.keys()].filter((row) => !paired.has(row));
   };
-  const pairs = pairDetections(actual, expected, bound, scales);
+  const gauge = { scales, slacks: slacksOfRanks(expected, nearby, bound, scales) };
+  const pairs = pairDetections(actual, expected, bound, gauge);
   const [extra, missing] = [unpaired(actual, pairs, 0), unpaired(expected, pairs, 1)];
 
   const unstable = new Set(
-    nearby.flatMap((each) => unpaired(expected, pairDetections(each, expected, bound, scales), 1)),
+    nearby.flatMap((each) => unpaired(expected, pairDetections(each, expected, bound, gauge), 1)),
   );
   // Noise cannot show these ties, and runtimes round such a sigmoid to 1 from different points on.
   const saturated = [...expected.rows.keys()].filter(
@@ -136,7 +166,7 @@ export function compareDetections(actual, expected, { bound, strays = 0 }, nearb
   );
   if (nearby.length > 0 && saturated.length > 1) for (const row of saturated) unstable.add(row);
   const seenNearby = new Set(
-    nearby.flatMap((each) => pairDetections(actual, each, bound, scales).map(([row]) => row)),
+    nearby.flatMap((each) => pairDetections(actual, each, bound, gauge).map(([row]) => row)),
   );
   const lost = missing.filter((row) => !unstable.has(row));
   // Each unstable row that went may have been replaced by another.
@@ -154,7 +184,11 @@ export function compareDetections(actual, expected, { bound, strays = 0 }, nearb
     );
     return { verdict: "differs", cause: "detections", error, strayShare, detail, pairs };
   }
-  const excused = missing.length - lost.length + extra.length - junk.length;
+  const reranked = pairs.filter(([i, j]) =>
+    gauge.slacks.some((slack, c) => slack > 0 && actual.rows[i][c] !== expected.rows[j][c]),
+  );
+  for (const [, row] of reranked) unstable.add(row);
+  const excused = missing.length - lost.length + extra.length - junk.length + reranked.length;
   const found = expected.rows.filter(([label]) => label >= 0).length;
   if (excused > 0 && unstable.size >= MOST_UNSTABLE * found) return { verdict: "unstable", pairs };
   return { verdict: found > 0 ? "matches" : "empty", error, strayShare, excused, pairs };
