@@ -3,6 +3,7 @@
 #define P2O_JOB_H
 
 #include "paddle/program.h"
+#include "target/target.h"
 #include "write/write.h"
 
 struct P2oResult {
@@ -14,7 +15,7 @@ struct P2oResult {
     /* Each stage fills in its part. Those after a failure stay zeroed. */
     Program *program;
     const Program **replacements;
-    const char *target;     /* its name */
+    Target target;
     int said_while_reading; /* the number of diagnostics that hold at any opset */
     Builder builder;
     Nodes unsupported; /* at this opset; the pipeline stops at them */
@@ -35,11 +36,10 @@ static inline bool has_succeeded(const Job *job)
 void check_options(Ctx *ctx, const P2oOptions *options);
 /* Fills in the job's programs, and finds their weights. */
 void load_programs(Job *job);
-/* For a target that needs fixed sizes. */
-void require_static_inputs(Ctx *ctx, const Model *model);
-void require_one_picture(Ctx *ctx, const Model *model);
+/* Fails unless the target takes inputs of these shapes. */
+void check_inputs(Ctx *ctx, const Model *model, const Target *target);
 /* Reports the unsupported nodes that no other opset would help, and tells whether there are any. */
-bool report_what_target_lacks(Job *job);
+bool report_what_target_lacks(Job *job, const Model *model);
 /* At the job's opset. A job that has its programs already goes on from them. */
 void run_pipeline(Job *job);
 /* Runs the pipeline at the opset that the options lead to. */

@@ -5,7 +5,6 @@
 #include "lower/signature.h"
 #include "paddle/edit/edit.h"
 #include "paddle/read/read.h"
-#include "target/target.h"
 
 /* Weights are read after the call has returned, when the caller's list of files may be gone. */
 static const P2oFile *clone_files(Ctx *ctx, const P2oFile *files, size_t count)
@@ -79,11 +78,16 @@ static bool choose_outputs(Ctx *ctx, Program *program, const Target *target)
     NmsOperands operands = {nms_operands, &signatures};
     if (cut_program(ctx, program, ctx->options, operands))
         return true;
-    if (!lacks_nms || !end_before_nms(ctx, program, operands))
+    if (lacks_nms && end_before_nms(ctx, program, operands))
+        diagnose(ctx, CODE_ENDS_BEFORE_NMS,
+                 "the file can have no NMS, so it ends at boxes and scores, with the thresholds in "
+                 "its metadata");
+    else if (target->lacks[OP_ArgMax] && end_before_argmax(ctx, program))
+        diagnose(
+            ctx, CODE_ENDS_BEFORE_ARGMAX,
+            "the file can have no ArgMax, so it ends at scores, with the axis in its metadata");
+    else
         return false;
-    diagnose(ctx, CODE_ENDS_BEFORE_NMS,
-             "the file can have no NMS, so it ends at boxes and scores, with the thresholds in its "
-             "metadata");
     return true;
 }
 
@@ -93,10 +97,10 @@ void load_programs(Job *job)
     const P2oOptions *options = ctx->options;
     Program *program = job->program = read_program(ctx, &job->source->program);
     program->named_release = options->paddle_version ? parse_release(options->paddle_version) : 0;
-    Target target = target_for(options, job->opset);
+
     fix_inputs(ctx, program, options);
-    prune_program(ctx, program, choose_outputs(ctx, program, &target));
-    if (target.quirks & FLOAT_ONLY)
+    prune_program(ctx, program, choose_outputs(ctx, program, &job->target));
+    if (job->target.quirks & FLOAT_ONLY)
         dequantize_for_target(ctx, program);
     read_replacements(job);
     /* Without its weights a model can still be searched for the operators that would block it. */

@@ -90,10 +90,10 @@ void run_job(void *data)
     Ctx *ctx = &job->ctx;
     const P2oOptions *options = ctx->options;
     check_options(ctx, options);
-    job->target = profile_named(options->target)->name;
+
     job->opset = options->opset ? options->opset : P2O_DEFAULT_OPSET;
     run_pipeline(job);
-    if (!job->unsupported.n || report_what_target_lacks(job))
+    if (!job->unsupported.n)
         return;
 
     Obstacles obstacles = obstacles_among(ctx, job->unsupported);

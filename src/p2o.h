@@ -166,8 +166,8 @@ typedef enum { P2O_LEGACY, P2O_PIR } P2oDialect;
 enum { P2O_OPERATOR_NAME_SIZE = 64 };
 P2O_API bool p2o_operator_name(P2oDialect dialect, size_t index, char name[P2O_OPERATOR_NAME_SIZE]);
 
-/* JSON: a list of [name, runtime, highest opset, highest rank, rules, dtypes, operators], then
- * null. */
+/* JSON: a list of [name, runtime, highest opset, highest rank, rules, dtypes, operators, lacked
+ * uses], then null. */
 P2O_API const char *p2o_targets(void);
 
 P2O_API const char *p2o_version(void);

@@ -285,6 +285,7 @@ export class Session {
     const missing = report.diagnostics.find(({ code }) => code === "missing-weights");
     const hint = missing && weightsHint(plan.model);
     if (hint) advise(missing, say`${hint} ${missing.facts.advice ?? ""}`);
+    for (const each of report.diagnostics) plan.preprocessing?.suggestSizes?.(each);
     return new ConversionError(report.diagnostics, report);
   }
 

@@ -169,12 +169,13 @@
 /**
  * @typedef {object} TargetProfile
  * @property {string} name
- * @property {string} runtime The one that it was run in.
+ * @property {string} runtime The one that it was run in, or that it was not.
  * @property {number} highestOpset
  * @property {number} highestRank
  * @property {string[]} rules
  * @property {{ only?: string[], allBut?: string[] }} dtypes
  * @property {{ only?: string[], allBut?: string[] }} operators
+ * @property {string[]} lackedUses Such as "Resize:cubic" and "MatMul:int32".
  */
 
 export {};

@@ -8,7 +8,8 @@ enum {
     MAX_NESTING = 31,      /* of loops and branches: protobuf parses messages up to 100 deep */
     MAX_RANK = 32,
     MAX_NODES = 4000000,
-    MAX_DIAGNOSTICS = 1000, /* that are listed, besides the first of each code */
+    MAX_UNROLLED_NODES = 100000, /* of one loop, before simplifying */
+    MAX_DIAGNOSTICS = 1000,      /* that are listed, besides the first of each code */
 };
 
 /* Keeps sums and byte sizes of element counts far from overflow. */

@@ -7,7 +7,8 @@
 
 typedef struct Builder {
     Ctx *ctx;
-    Graph *graph; /* where nodes go */
+    Graph *graph;     /* where nodes go */
+    int unroll_limit; /* a loop is unrolled if its trips make no more nodes */
 
     LIST(struct Symbol *) symbols;
     Map derived_dims; /* so that the same arithmetic gives the same symbol */

@@ -80,10 +80,13 @@ static Export *lower_as_exported(Builder *b, const Program *program, Values inpu
     Graph *graph = b->graph;
     int said_before = diagnostic_count(b->ctx);
     Export *export = NEW(b->ctx, Export);
+    int unroll_limit = b->unroll_limit;
+    b->unroll_limit = 0;
     b->graph = &(Graph){0};
     bind_arguments(b, &program->main, inputs);
     lower_ops(b, &program->main);
     b->graph = graph;
+    b->unroll_limit = unroll_limit;
     keep_diagnostics(b->ctx, said_before);
     export->values = lowerer->values;
     for (int i = 0; i < inputs.n; i++)

@@ -90,7 +90,7 @@ static void describe_conversion(Text *json, const Job *job)
     for (int i = 0; i < job->names.constants.n; i++)
         weight_bytes += contents_size(job->names.constants.v[i]->contents);
     json_int(json, "opset", job->model->opset);
-    json_string(json, "target", job->target);
+    json_string(json, "target", job->target.name);
     json_int(json, "irVersion", ir_version_of(job->model->opset));
     json_string(json, "dataFile", job->files.data_file_name);
     json_open(json, "counts", '{');

@@ -13,11 +13,12 @@ typedef struct {
 } Fitting;
 
 /* Ceil is made of Floor and Floor of Ceil, so a target that lacks both can have neither. */
-static bool goes_in_circles(const Fitting *fitting, const Node *node)
+static bool goes_in_circles(Builder *b, const Fitting *fitting, const Node *node)
 {
-    const Node *source = fitting->target->lacks[node->op] ? node : NULL;
-    while (source && (source = map_get_at(&fitting->sources, source)))
-        if (source->op == node->op && computing_dtype(source) == computing_dtype(node))
+    const char *use = lacked_use(b, fitting->target, node);
+    for (const Node *source = node; use && (source = map_get_at(&fitting->sources, source));)
+        if (source->op == node->op && computing_dtype(source) == computing_dtype(node) &&
+            same_text(lacked_use(b, fitting->target, source), use))
             return true;
     return false;
 }
@@ -38,7 +39,7 @@ static Values rewritten(Builder *b, const Node *node, const Fitting *fitting)
 static Values fit_node(Builder *b, const Node *node, void *data)
 {
     Fitting *fitting = data;
-    Values values = goes_in_circles(fitting, node) ? NO_VALUES : rewritten(b, node, fitting);
+    Values values = goes_in_circles(b, fitting, node) ? NO_VALUES : rewritten(b, node, fitting);
     for (int i = 0; values.n && i < b->graph->nodes.n; i++)
         map_put_at(b->ctx, &fitting->sources, b->graph->nodes.v[i], (void *)node);
     return values;

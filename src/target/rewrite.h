@@ -25,8 +25,12 @@ typedef struct {
 #include "target/rewrites.def"
 
 /* Whether casts around the node would not do: the operator is absent, or would narrow float64. */
-bool lacks_exactly(const Target *target, const Node *node);
+bool lacks_exactly(Builder *b, const Target *target, const Node *node);
 /* Computes in a dtype that has a kernel. No values where there is none. */
 Values cast_around(Builder *b, const Node *node, const Target *target);
+
+/* For tract: a cast to int64 whose result is not a formula of sizes, which it could not give out.
+ */
+Value *as_int64_numbers(Builder *b, Value *x, const Target *target);
 
 #endif

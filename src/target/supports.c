@@ -8,10 +8,15 @@ bool has_operator(const Target *target, OnnxOp op)
     return operator_of(op)->since <= target->opset && !target->lacks[op];
 }
 
+bool has_dtype(const Target *target, DType dtype)
+{
+    return target->dtypes >> dtype & 1;
+}
+
 bool has_kernel(const Target *target, OnnxOp op, DType dtype)
 {
     return has_operator(target, op) && operator_takes(op, dtype, target->opset) &&
-           (!dtype || target->dtypes >> dtype & 1);
+           (!dtype || (target->dtypes & ~target->lacked_dtypes[op]) >> dtype & 1);
 }
 
 static int lowest_for_values(const Node *node, Values values)
@@ -91,7 +96,11 @@ const Value *outside_limits(const Target *target, const Node *node)
             i < node->inputs.n ? node->inputs.v[i] : node->outputs.v[i - node->inputs.n];
         if (!value)
             continue;
-        bool has_type = value->rank <= target->highest_rank && target->dtypes >> value->dtype & 1;
+        /* A picture's bytes are only passed in. */
+        bool is_picture = value->dtype == U8 && !value->producer && node->op == OP_Cast &&
+                          target->quirks & TAKES_BYTES;
+        bool has_type =
+            value->rank <= target->highest_rank && (has_dtype(target, value->dtype) || is_picture);
         /* Below opset 13, Resize spells an absent input so. */
         bool is_empty =
             target->quirks & NO_EMPTY_TENSORS && !element_count(value) && node->op != OP_Resize;
@@ -105,14 +114,13 @@ const Value *outside_limits(const Target *target, const Node *node)
 
 unsigned lacks_for(Builder *b, const Target *target, const Node *node)
 {
-    if (!has_operator(target, node->op))
+    const char *lacked = lacked_use(b, target, node);
+    if (!has_operator(target, node->op) || (lacked && !dtype_of_name(lacked)))
         return LACKS_OPERATOR;
     int opset = target->opset;
     bool has_use = opset >= lowest_for_use(b, node) &&
                    opset >= lowest_for_values(node, node->inputs) &&
                    opset >= lowest_for_values(node, node->outputs);
-    if (target->quirks & ONLY_2D && (node->op == OP_MaxPool || node->op == OP_AveragePool))
-        has_use &= node->inputs.v[0]->rank <= 4;
     for (const Form *form = operator_of(node->op)->forms; form->since && has_use; form++)
         has_use = opset >= form->since || fits_older_form(b, node, form);
     bool is_static = true;

@@ -25,20 +25,24 @@ typedef enum {
     SIMPLE_MOVES = 1 << 12,
     SYMBOLIC_SIZES = 1 << 13,
     UNNAMED_RUNTIME = 1 << 14,
-    ONLY_2D = 1 << 15, /* resizes and pools are for [N, C, H, W] */
-    BAD_CUBIC = 1 << 19,
-    MATCHES_LSTM_TAIL = 1 << 20,
-    UNREDUCED_SCATTER = 1 << 16, /* it overwrites, whatever the reduction */
-    WEAK_BROADCASTS = 1 << 17,
-    TRUNCATES_TO_BOOL = 1 << 18,
+    MATCHES_LSTM_TAIL = 1 << 15,
+    WEAK_BROADCASTS = 1 << 16,
+    TRUNCATES_TO_BOOL = 1 << 17,
+    UNSTABLE_TOP_K = 1 << 18,
+    SUPPRESSES_AT_THRESHOLD = 1 << 19,
+    UNROLLS_SHORT_LOOPS = 1 << 21, /* and only those: a long graph takes it minutes to load */
+    GUESSES_BIASES = 1 << 20,
 
     /* Limits on the whole file. */
-    OUTSIDE_LIMITS = 1 << 24, /* a tensor's dtype or rank */
+    FINITE_ONLY = 1 << 22,     /* NaN and infinities do not pass as in Paddle */
+    NARROW_INTEGERS = 1 << 23, /* they are held in 32 bits, and some steps take them as floats */
+    OUTSIDE_LIMITS = 1 << 24,  /* a tensor's dtype or rank */
     STATIC_SHAPES = 1 << 25,
     NO_EMPTY_TENSORS = 1 << 26,
     ONE_PICTURE = 1 << 27, /* every input is [1, C, H, W] */
     NO_VECTORS = 1 << 28,  /* it takes a vector for a column */
     FLOAT_ONLY = 1 << 29,  /* quantised models are dequantised */
+    TAKES_BYTES = 1 << 30, /* an input may be uint8, if it is cast at once */
     NO_RULES = 0,
 } Reason;
 
@@ -49,6 +53,7 @@ typedef struct {
     unsigned rules;
     const char *dtypes;
     const char *operators;
+    const char *lacked_uses;
 } Profile;
 
 /* The default one for NULL, and NULL for a name that none has. */
@@ -57,16 +62,26 @@ const char *profile_names(void);
 const char *profiles_json(void);
 
 typedef struct {
+    const char *name;
     int opset;
     unsigned quirks;
     int highest_rank;
-    unsigned dtypes;      /* a bit for each that a computed tensor may have */
-    bool lacks[OP_COUNT]; /* at any opset, by its profile or by the option `avoid` */
+    int unroll_limit;               /* as in Builder */
+    unsigned dtypes;                /* a bit for each that a computed tensor may have */
+    bool lacks[OP_COUNT];           /* at any opset, by its profile or by the option `avoid` */
+    uint64_t lacked_uses[OP_COUNT]; /* a bit for each row of uses.def */
+    uint32_t lacked_dtypes[OP_COUNT];
 } Target;
 
 Target target_for(const P2oOptions *options, int opset);
 bool has_operator(const Target *target, OnnxOp op);
+bool has_dtype(const Target *target, DType dtype);
 bool has_kernel(const Target *target, OnnxOp op, DType dtype);
+/* False for a value that constants and the shapes of tensors decide. */
+bool follows_from_data(const Value *value);
+const char *use_name(int use); /* NULL past the last */
+/* The use or the dtype that rules the node out, "" if its operator does, or NULL. */
+const char *lacked_use(Builder *b, const Target *target, const Node *node);
 /* The first tensor of the node whose dtype or rank the target lacks, or NULL. */
 const Value *outside_limits(const Target *target, const Node *node);
 /* What the target lacks for this node, as Reasons. None where it supports the node. */
@@ -75,8 +90,11 @@ unsigned lacks_for(Builder *b, const Target *target, const Node *node);
 /* Decides which layers of a quantised model compute in integers. It comes before fitting. */
 void choose_kernels(Builder *b, Graph *graph, const Target *target);
 
-/* Fitting is these two. The first rewrites the nodes that the target does not support, where it
- * can. The second puts each node in the opset's form, and gives those that stay unsupported. */
+/* Says where the runtime's own arithmetic is not Paddle's, and gives outputs a form that it can. */
+void fit_interface(Builder *b, Graph *graph, const Target *target);
+
+/* Fitting nodes is these two. The first rewrites the nodes that the target does not support, where
+ * it can. The second puts each node in the opset's form, and gives those that stay unsupported. */
 void decompose(Builder *b, Graph *graph, const Target *target);
 Nodes downgrade(Builder *b, Model *model, const Target *target);
 

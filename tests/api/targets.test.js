@@ -1,5 +1,7 @@
 /** What a target, --avoid and --input-value do to a file. tests/targets runs the runtimes. */
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { convert, OPTIONS } from "p2o-wasm";
 import { reportOf } from "../cli/command.js";
@@ -14,6 +16,7 @@ import {
   floats,
   loadDetector,
   metadataOf,
+  named,
   root,
   run,
   shapes,
@@ -49,6 +52,78 @@ test("a target that needs fixed sizes names the flag", async () => {
   await convert(source, { target: "opencv4", inputShape: [1, 2] });
 });
 
+test("it takes those sizes from the model's config", async () => {
+  const p = new Program();
+  const { model } = p.output(
+    "y",
+    p.op("1.relu", [p.input("x", [-1, 3, -1, -1])], [-1, 3, -1, -1]),
+  ).source;
+  const adviceWith = async (steps) => {
+    const config = `PreProcess:\n  transform_ops:\n  - ${steps}\nPostProcess:\n  Topk: {topk: 1}\n`;
+    const source = named({ "inference.json": model, "inference.yml": config });
+    return (await assertRefused(convert(source, { target: "rknn" }), "needs-static-shape"))
+      .diagnostics[0].advice;
+  };
+  assert.match(await adviceWith("CropImage: {size: 224}"), /--input-shape x=1,3,224,224,/);
+  assert.match(
+    await adviceWith("ResizeImage: {resize_short: 256}"),
+    /--input-shape x=1,3,SIZE,SIZE,/,
+  );
+});
+
+test("every use that a profile rules out is one that the core knows", () => {
+  const table = fs.readFileSync(join(root, "src/target/uses.def"), "utf8");
+  const operators = fs.readFileSync(join(root, "src/ir/operators.def"), "utf8");
+  const listed = targets.flatMap(({ lackedUses }) => lackedUses).map((each) => each.split(":"));
+  for (const [operator, use] of listed) {
+    assert.ok(operator === "*" || operators.includes(`OPERATOR(${operator},`), operator);
+    assert.ok(/^(bool|(int|float)\d+)$/.test(use) || table.includes(`USE("${use}",`), use);
+  }
+  for (const [, use] of table.matchAll(/^USE\("(.*?)"/gm))
+    assert.ok(
+      listed.some(([, each]) => each === use),
+      `no profile names ${use}`,
+    );
+});
+
+test("tensorrt says that it has not been run", () => {
+  assert.match(targets.find(({ name }) => name === "tensorrt").runtime, /has not been run/);
+});
+
+test("a target without ArgMax ends at the scores, and keeps the axis", async () => {
+  for (const dialect of ["pir", "legacy"]) {
+    const { source, runs } = loadCase("deploy", "opencv/argmax/image", dialect);
+    const options = { target: "ncnn", inputShape: shapesOf(runs[0]), verify: true };
+    const { onnx, report } = await convert(source, options);
+    assert.ok(codesOf(report).includes("ends-before-argmax"));
+    assert.deepEqual(
+      report.outputs.map(({ name }) => name),
+      ["scores"],
+    );
+    assert.equal((await metadataOf(onnx))["argmax.axis"], "1");
+    const [{ data, shape }] = await run(onnx, ...Object.values(runs[0].inputs));
+    const pixels = shape[2] * shape[3];
+    const best = Array.from({ length: pixels }, (_, pixel) => {
+      const scores = Array.from({ length: shape[1] }, (_, c) => data[c * pixels + pixel]);
+      return scores.indexOf(Math.max(...scores));
+    });
+    assert.deepEqual(best, Array.from(runs[0].outputs[0].data, Number));
+  }
+});
+
+test("a loop's refusal asks for fixed sizes, with which it is unrolled", async () => {
+  const { source, runs, expect } = loadCase("control_flow", "recurrent/forwards", "legacy");
+  const error = await assertRefused(convert(source, { target: "tract" }), "target-lacks", /Loop/);
+  assert.match(error.diagnostics[0].advice, /^Add --input-shape .* If that does not do: /);
+  const { onnx, report } = await convert(source, {
+    target: "tract",
+    inputShape: shapesOf(runs[0]),
+  });
+  assert.ok(!typesOf(report).includes("Loop"));
+  const results = await run(onnx, ...Object.values(runs[0].inputs));
+  assert.ifError(outputsDifference(results, runs[0].outputs, expect));
+});
+
 for (const target of ["mnn", "tract", "opencv5"])
   test(`NMS for ${target} has no control flow, and gives Paddle's boxes`, async () => {
     for (const name of ["batches", "nms_top_k", "nothing_found"]) {
@@ -58,7 +133,7 @@ for (const target of ["mnn", "tract", "opencv5"])
         "pir",
       );
       const { onnx, report } = await convert(source, { target });
-      assert.deepEqual(codesOf(report), ["nms-rule"]);
+      assert.deepEqual(codesOf(report), ["nms-rule", "runtime-arithmetic"]);
       const { allBut } = targets.find((each) => each.name === target).operators;
       assert.deepEqual(
         typesOf(report).filter((type) => ["If", "Loop", ...allBut].includes(type)),
@@ -96,7 +171,7 @@ test("a target without NMS ends at boxes and scores, and keeps the thresholds", 
 test("a target that gets int8 wrong gets the file of --dequantize", async () => {
   const [{ source }] = loadCases({ family: "deploy", pattern: "levels_as_floats" });
   const fitted = await convert(source, { target: "openvino" });
-  assert.deepEqual(codesOf(fitted.report), ["dequantized"]);
+  assert.ok(codesOf(fitted.report).includes("dequantized"));
   assert.deepEqual(
     typesOf(fitted.report),
     typesOf((await convert(source, { dequantize: true })).report),

@@ -55,7 +55,7 @@ function* scriptTemplates(text) {
 export function englishTemplates(root) {
   const found = new Map();
   for (const [folder, pattern, templatesIn] of [
-    ["src", /\.(c|h|def)$/, cTemplates],
+    ["src", /(?<!profiles)\.(c|h|def)$/, cTemplates], // profiles.def only names products
     ["wasm", /\.js$/, scriptTemplates],
   ]) {
     const names = readdirSync(join(root, folder), { recursive: true }).sort();

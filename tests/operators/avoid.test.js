@@ -14,8 +14,8 @@ async function faultWithout(avoid, recorded) {
   const { bytes, report, diagnostics } = await convertCase(recorded, { avoid });
   if (!bytes) return !REFUSALS.test(diagnostics[0].code) && diagnostics[0].message;
   if (typesOf(report).has(avoid)) return "it is still there";
-  // These two say that the result is another.
-  if (diagnostics.some(({ code }) => /^(nms-rule|ends-before-nms)$/.test(code))) return null;
+  // These say that the result is another.
+  if (diagnostics.some(({ code }) => /^(nms-rule|ends-before-.*)$/.test(code))) return null;
   const [{ inputs, outputs }] = recorded.runs;
   return runModel(bytes, [Object.values(inputs)], { optimize: false }).then(
     ([results]) => outputsDifference(results, outputs, recorded.expect),

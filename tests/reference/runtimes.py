@@ -28,12 +28,12 @@ def main() -> int:
     from runners import drivers, table
 
     if options.serve:
-        command = table.command_for(options.serve)
+        command = drivers.command_for(options.serve)
         os.execv(command[0], command)
     sys.stdout.reconfigure(line_buffering=True)
     models = [model for model in collection.gather(options) if not model.must_be_refused]
     collection.ask_paddle(models, fresh=False)
-    targets = options.targets or [*drivers.by_target(), table.WEB]
+    targets = options.targets or drivers.names()
     return int(not table.compare_all(models, targets))
 
 

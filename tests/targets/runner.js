@@ -9,7 +9,8 @@ import { decodeTensor } from "../operators/recordings.js";
 
 const script = fileURLToPath(new URL("../reference/runtimes.py", import.meta.url));
 const ANSWER = "answer: ";
-const PATIENCE_MS = 120_000;
+/** A case takes milliseconds, but the first may have to install the runtime. */
+const PATIENCE_MS = { first: 600_000, later: 8_000 };
 
 const pack = ({ dtype, shape, data }) => ({
   dtype,
@@ -28,20 +29,22 @@ export class Runner {
   }
 
   async #ask(request) {
+    if (!this.#process && request.feeds.length > 0) await this.#ask({ feeds: [], outputs: {} });
+    const patience = this.#process ? PATIENCE_MS.later : PATIENCE_MS.first;
     if (!this.#process) {
       const stdio = ["pipe", "pipe", "ignore"];
       this.#process = spawn("python3", [script, "--serve", this.#target], { stdio });
       this.#process.stdin.on("error", () => {});
       this.#lines = createInterface({ input: this.#process.stdout })[Symbol.asyncIterator]();
     }
-    const watchdog = setTimeout(() => this.#process.kill("SIGKILL"), PATIENCE_MS);
+    const watchdog = setTimeout(() => this.#process.kill("SIGKILL"), patience);
     this.#process.stdin.write(`${JSON.stringify(request)}\n`);
     let line = await this.#lines.next();
     while (!line.done && !line.value.startsWith(ANSWER)) line = await this.#lines.next();
     clearTimeout(watchdog);
     if (!line.done) return JSON.parse(line.value.slice(ANSWER.length));
     this.#process = undefined;
-    return { error: "the runtime crashed" };
+    return { error: "the runtime crashed or hung" };
   }
 
   /** One run's outputs, for inputs in the order of the report's. Rejects if the runtime fails. */

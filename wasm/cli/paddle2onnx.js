@@ -17,7 +17,7 @@ const DEFAULT_OPSET = "9";
 /** What happens in place of each flag that has no counterpart. */
 const INSTEAD = {
   optimize_tool: say`the graph is simplified by p2o-wasm itself`,
-  deploy_backend: say`the model has standard ONNX operators for every runtime; --dequantize and --no-nms adapt it`,
+  deploy_backend: say`the model has standard ONNX operators; --target fits it to a runtime`,
   save_calibration_file: say`no calibration file is written; the scales are in the QuantizeLinear and DequantizeLinear nodes`,
   enable_onnx_checker: say`the graph is always verified by p2o-wasm itself`,
   enable_verbose: say`--json gives the full report`,

@@ -122,6 +122,7 @@ export function targetLines({
   rules,
   dtypes,
   operators,
+  lackedUses,
 }) {
   /** @param {TargetProfile["dtypes"]} selection */
   const words = ({ only, allBut = [] }) =>
@@ -131,5 +132,6 @@ export function targetLines({
     ...field("limits", [[`opset ${highestOpset}`, `${highestRank} axes`, ...rules].join(", ")]),
     ...field("dtypes", [words(dtypes)]),
     ...field("operators", [words(operators)]),
+    ...(lackedUses.length > 0 ? field("lacks", [lackedUses.join(" ")]) : []),
   ];
 }

@@ -100,27 +100,30 @@ export class Core {
 
   /** @returns {TargetProfile[]} */
   targets() {
-    /** @type {[string, string, number, number, string, string, string][]} */
+    /** @type {[string, string, number, number, string, string, string, string][]} */
     const rows = JSON.parse(this.#readText(this.#call("targets"))).slice(0, -1);
     /** @param {string} list */
     const selection = (list) => {
       const [which, ...names] = list.split(" ");
       return which === "only" ? { only: names } : { allBut: names };
     };
-    return rows.map(([name, runtime, highestOpset, highestRank, rules, dtypes, operators]) => ({
-      name,
-      runtime,
-      highestOpset,
-      highestRank,
-      rules:
-        rules
-          .replace("NO_RULES", "")
-          .toLowerCase()
-          .replaceAll("_", "-")
-          .match(/[\w-]+/g) ?? [],
-      dtypes: selection(dtypes),
-      operators: selection(operators),
-    }));
+    return rows.map(
+      ([name, runtime, highestOpset, highestRank, rules, dtypes, operators, uses]) => ({
+        name,
+        runtime,
+        highestOpset,
+        highestRank,
+        rules:
+          rules
+            .replace("NO_RULES", "")
+            .toLowerCase()
+            .replaceAll("_", "-")
+            .match(/[\w-]+/g) ?? [],
+        dtypes: selection(dtypes),
+        operators: selection(operators),
+        lackedUses: uses.match(/\S+/g) ?? [],
+      }),
+    );
   }
 
   /** @returns {OperatorList} */

@@ -36,10 +36,21 @@ export const SCHEMA = /** @type {const} @satisfies {Record<string, Row>} */ ({
   },
   target: {
     kind: "choice",
-    choices: ["onnxruntime", "openvino", "opencv4", "opencv5", "mnn", "tract", "ncnn"],
+    choices: [
+      "onnxruntime",
+      "webgpu",
+      "openvino",
+      "opencv4",
+      "opencv5",
+      "mnn",
+      "tract",
+      "ncnn",
+      "rknn",
+      "tensorrt",
+    ],
     group: "format",
     example: "NAME",
-    help: "The runtime that the file is for. Default: onnxruntime",
+    help: "The runtime that the file is for. Default: onnxruntime. tensorrt has not been run",
     lasting: true,
   },
   avoid: {

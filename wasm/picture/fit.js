@@ -41,6 +41,16 @@ export function sizesAfter(steps) {
 }
 
 /**
+ * The same, with the width that a line of text has unless it is longer.
+ * @param {Step[]} steps
+ */
+export function usualSizes(steps) {
+  return sizesAfter(
+    steps.map((step) => (step.step === "line" ? { ...step, widest: step.width } : step)),
+  );
+}
+
+/**
  * The settings for a run of the core that builds the steps in. The network is converted for the
  * sizes that they give, and the options' names and shapes are those of the new input.
  * @param {Settings} settings

@@ -1,9 +1,9 @@
 // Reads a model's config for its labels and its preprocessing, and has that built in if asked.
 
-import { ConversionError, failure, notice, say } from "../errors.js";
+import { advise, ConversionError, failure, notice, say } from "../errors.js";
 import { parseYaml } from "../sources/text.js";
 import { readDetection } from "./detection.js";
-import { fitToModel, pictureInput, sizesAfter } from "./fit.js";
+import { fitToModel, pictureInput, sizesAfter, usualSizes } from "./fit.js";
 import { OCR_RECIPES } from "./ocr.js";
 import { readPaddleX } from "./paddlex.js";
 import { readPaddleXModel } from "./paddlex-model.js";
@@ -13,6 +13,7 @@ import { readSegmentation } from "./segmentation.js";
  * @import { Settings } from "../options/parse.js"
  * @import { Plan, Session } from "../session.js"
  * @import { InputFile } from "../sources/files.js"
+ * @import { Diagnostic, Wording } from "../types.js"
  * @import { Recipe, Step } from "./types.js"
  * @import { Reading } from "./steps.js"
  *
@@ -20,6 +21,7 @@ import { readSegmentation } from "./segmentation.js";
  * @property {Recipe} recipe
  * @property {string | null} file The config that it is from.
  * @property {(settings: Settings) => Settings} apply The settings for a run of the core.
+ * @property {(diagnostic: Diagnostic) => void} [suggestSizes] Fills in the advice to fix them.
  */
 
 const READERS = [readPaddleX, readDetection, readSegmentation, readPaddleXModel];
@@ -53,7 +55,12 @@ export async function planPreprocessing(session, plan, configs) {
     if (preprocess)
       return builtIn(session, plan, reading, file.path, declaredInputs(session, plan));
     const recipe = recipeOf(reading, knownSteps(reading), false);
-    return { recipe, file: file.path, apply: (settings) => withMetadata(settings, recipe) };
+    return {
+      recipe,
+      file: file.path,
+      apply: (settings) => withMetadata(settings, recipe),
+      suggestSizes: (diagnostic) => suggestSizes(diagnostic, usualSizes(recipe.steps ?? [])),
+    };
   }
   if (!preprocess) return null;
   const message = configs[0]
@@ -95,6 +102,28 @@ function builtIn(session, plan, reading, file, inputs) {
  */
 function recipeOf({ task, labels, threshold }, steps, isBuiltIn) {
   return JSON.parse(JSON.stringify({ task, labels, threshold, steps, isBuiltIn }));
+}
+
+/**
+ * The core leaves SIZE in `--input-shape x=1,3,SIZE,SIZE`.
+ * @param {Diagnostic} diagnostic
+ * @param {number[]} sizes The channels, height and width. -1 is not known.
+ */
+function suggestSizes(diagnostic, sizes) {
+  /** @type {(flags: string) => string} */
+  const fill = (flags) =>
+    flags.replace(/(?<==\d+,)(\w+,){2}\w+(?= |$)/, (shape) =>
+      shape
+        .split(",")
+        .map((size, axis) => (size === "SIZE" && sizes[axis] > 0 ? sizes[axis] : size))
+        .join(),
+    );
+  /** @type {(words: Wording) => Wording} */
+  const filled = ({ template, values }) => ({
+    template,
+    values: values.map((value) => (typeof value === "string" ? fill(value) : filled(value))),
+  });
+  if (diagnostic.facts.advice) advise(diagnostic, filled(diagnostic.facts.advice));
 }
 
 /** @param {Reading} reading */

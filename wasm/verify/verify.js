@@ -8,7 +8,7 @@ import { guessedShapes } from "./inputs.js";
 import { Program } from "./program.js";
 import { Sample } from "./sample.js";
 
-/** @import { Controls } from "../options/parse.js" */
+/** @import { Controls, Settings } from "../options/parse.js" */
 /** @import { Plan, Session } from "../session.js" */
 /** @import { Diagnostic, Inspection, Report } from "../types.js" */
 /** @import { Convert, Subject } from "./converted.js" */
@@ -118,14 +118,6 @@ function chosenShapes(given, { inputs }, names, program) {
 }
 
 /**
- * A target may end the file before NMS. The conversions that it is compared with must end there too.
- * @param {Report} report
- */
-function impliedByTarget({ diagnostics }) {
-  return diagnostics.some(({ code }) => code === "ends-before-nms") ? { noNms: true } : {};
-}
-
-/**
  * @param {typeof Paddle} PaddleClass
  * @param {Session} session
  * @param {Plan} plan
@@ -183,13 +175,22 @@ export async function verifyPlan(session, plan, dataFileName, { runtime: given, 
   }
 
   // Without the renames, the inputs and outputs are in the same order under Paddle's names.
-  const unnamed = { rename: [], linkWeights: false, ...impliedByTarget(conversion.report) };
+  /** @type {Partial<Settings>} */
+  const unnamed = { rename: [], linkWeights: false };
   /** @type {Convert} */
   const convert = (changes) =>
     planToBlobs(session.variant({ ...unnamed, ...changes }), plan, dataFileName);
-  const inspector = session.variant(unnamed);
-  inspector.start("inspect", plan, dataFileName);
-  const inspection = /** @type {Inspection} */ (inspector.report(plan));
+  const inspect = () => {
+    const inspector = session.variant(unnamed);
+    inspector.start("inspect", plan, dataFileName);
+    return /** @type {Inspection} */ (inspector.report(plan));
+  };
+  let inspection = inspect();
+  // Where a target ends the file early, what it is compared with must end there too.
+  if (inspection.diagnostics.some(({ code }) => code.startsWith("ends-before-"))) {
+    unnamed.outputs = inspection.graph.results;
+    inspection = inspect();
+  }
   const program = new Program(inspection.graph);
   const names = conversion.report.inputs.map(({ name }) => name);
 
@@ -197,7 +198,8 @@ export async function verifyPlan(session, plan, dataFileName, { runtime: given, 
   const started = [];
   const startPaddle = async (/** @type {Subject} */ plain) => {
     const PaddleClass = /** @type {typeof Paddle} */ (tools?.Paddle);
-    started.push(newPaddle(PaddleClass, inspector, plan, { inspection, program, signal }, plain));
+    const facts = { inspection, program, signal };
+    started.push(newPaddle(PaddleClass, session.variant(unnamed), plan, facts, plain));
     await started[0].start();
     return started[0];
   };

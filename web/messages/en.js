@@ -125,6 +125,7 @@ export const text = {
   "option.target.hint":
     "Where the file will run. It is fitted to that runtime, or refused with the reason.",
   "option.target.unset": "ONNX Runtime (default)",
+  "option.target.tensorrt": "tensorrt (has not been run)",
   "option.avoid": "Operators to avoid",
   "option.avoid.hint":
     "For a runtime that has no target: ONNX operators that the file must not hold.",
@@ -240,6 +241,8 @@ export const diagnostics = {
   "nms-rule": "NMS follows ONNX's rule on degenerate boxes",
   dequantized: "The model was dequantised",
   "ends-before-nms": "The model ends before NMS",
+  "ends-before-argmax": "The model ends before its argmax",
+  "runtime-arithmetic": "The runtime has limits on extreme numbers",
   "nms-control-flow": "Some runtimes need a target for this NMS",
   "opset-raised": "The opset was raised",
   "precision-loss": "Some precision may be lost",

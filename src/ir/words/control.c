@@ -1,10 +1,5 @@
 /* The words for branches and loops. */
-#include "ir/words/words.h"
-
-static Value *as_condition(Builder *b, Value *value)
-{
-    return cast(b, as_scalar(b, value), BOOL);
-}
+#include "ir/words/unroll.h"
 
 /* ONNX has no assertion, but an index out of range is an error. */
 Value *guarded(Builder *b, Value *x, Value *condition)
@@ -36,11 +31,14 @@ Values branch(Builder *b, Value *condition, Branch build, const void *data)
 
     Graph *outer = b->graph;
     Graph *sides = NEW_ARRAY(b->ctx, Graph, 2);
+    int unroll_limit = b->unroll_limit;
+    b->unroll_limit = 0; /* a target that needs it drops such a branch, or refuses it */
     for (int i = 0; i < 2; i++) {
         b->graph = &sides[i];
         sides[i].outputs = clone_values(b, build(b, i == 0, data));
     }
     b->graph = outer;
+    b->unroll_limit = unroll_limit;
     REQUIRE(b, sides[0].outputs.n == sides[1].outputs.n, "the branches differ in their results");
 
     Values outputs = {0};
@@ -105,6 +103,12 @@ Values loop(Builder *b, Value *trips, Value *condition, Values carried, LoopBody
             const void *data)
 {
     trips = trips ? cast(b, as_scalar(b, trips), I64) : NULL;
+    condition = condition ? as_condition(b, condition) : NULL;
+    Value *starts = condition ? condition : scalar(b, BOOL, true);
+    Values flat = b->unroll_limit ? unrolled(b, trips, starts, carried, build, data) : NO_VALUES;
+    if (flat.n)
+        return flat;
+
     Ints *sizes = NEW_ARRAY(b->ctx, Ints, carried.n);
     for (int i = 0; i < carried.n; i++)
         sizes[i] = dims_of(carried.v[i]);
@@ -115,7 +119,7 @@ Values loop(Builder *b, Value *trips, Value *condition, Values carried, LoopBody
     Values inputs = {0};
     Values outputs = {0};
     PUSH(b->ctx, inputs, trips);
-    PUSH(b->ctx, inputs, condition ? as_condition(b, condition) : scalar(b, BOOL, true));
+    PUSH(b->ctx, inputs, starts);
     for (int i = 0; i < carried.n; i++) {
         PUSH(b->ctx, inputs, carried.v[i]);
         PUSH(b->ctx, outputs, new_value(b, carried.v[i]->dtype, sizes[i]));

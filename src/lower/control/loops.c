@@ -94,7 +94,7 @@ static Trip build_trip(Builder *b, Value *index, Values tensors, const void *dat
         *state->must_retry |= widen(b, &state->carried[i], next[i]);
     b->graph = body;
     if (*state->must_retry)
-        return (Trip){.carried = tensors};
+        return (Trip){scalar(b, BOOL, false), tensors};
 
     Trip trip = {results.v[0]};
     for (int i = 0; i < state->count; i++) {

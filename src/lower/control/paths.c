@@ -42,7 +42,7 @@ Values lower_path(Builder *b, const Region *region, Values arguments)
 
 Value *with_relaxed_shape(Builder *b, Value *value, Ints dims)
 {
-    if (ints_find(dims, ANY_SIZE) < 0)
+    if (ints_find(dims, ANY_SIZE) < 0 || b->unroll_limit)
         return value;
     return emit_typed(b, OP_Identity, VALUES(value), NO_ATTRS, value->dtype, dims);
 }

@@ -56,10 +56,11 @@ static Value *best_per_image(Builder *b, Selection selection, Value *batch, int6
 /* Without an Index output, Paddle says "nothing found" with the one number -1. */
 static Value *marked_if_empty(Builder *b, Value *rows)
 {
-    Value *padded = pad_axis(b, rows, 0, 0, 1, scalar_like(b, rows, -1));
-    Value *ends = with_number(
-        b, OP_Max, mul(b, size_of(b, rows, 0), SHAPE(b, int_scalar(b, 1), size_of(b, rows, 1))), 1);
-    return slice(b, padded, VECTOR(b, 0, 0), ends, VECTOR(b, 0, 1), NULL);
+    Value *row = SHAPE(b, int_scalar(b, 1), size_of(b, rows, 1));
+    Value *marked = concat(b, VALUES(rows, full(b, row, scalar_like(b, rows, -1))), 0);
+    Value *ends = with_number(b, OP_Max, mul(b, size_of(b, rows, 0), row), 1);
+    ends = minimum(b, ends, mul(b, row, VECTOR(b, INT32_MAX, 1))); /* tract does not clamp it */
+    return slice(b, marked, VECTOR(b, 0, 0), ends, VECTOR(b, 0, 1), NULL);
 }
 
 /* `outer` and `inner` are the columns that index the first two axes of the boxes. */

@@ -18,6 +18,10 @@ bool cut_program(Ctx *ctx, Program *program, const P2oOptions *options, NmsOpera
  * settings as metadata. Tells whether there was an NMS operator. */
 bool end_before_nms(Ctx *ctx, Program *program, NmsOperands nms_operands);
 
+/* For a runtime without ArgMax: the first output that is an argmax becomes `scores`, what it was
+ * taken of, and its axis goes into the metadata. Tells whether there was one. */
+bool end_before_argmax(Ctx *ctx, Program *program);
+
 /* Where to cut so that no operator with one of the `blocked` origins remains. */
 Vars values_before(Ctx *ctx, const Program *program, const Map *blocked);
 

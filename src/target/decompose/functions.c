@@ -194,7 +194,7 @@ static Value *formula(Builder *b, const Node *node, Value *x)
 static Values rewrite_function(Builder *b, const Node *node, const Target *target)
 {
     Value *x = node->inputs.v[0];
-    if (!lacks_exactly(target, node))
+    if (!lacks_exactly(b, target, node))
         return NO_VALUES;
     /* Activations keep a 16-bit type, as a model that was trained in it would. */
     bool is_short = node->op == OP_HardSwish || node->op == OP_Gelu || node->op == OP_Mish;

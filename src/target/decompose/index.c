@@ -248,6 +248,20 @@ static bool are_distinct(Builder *b, Value *places, Dim row_count)
     return true;
 }
 
+/* A product with a matrix that marks each update's row. It would spread an infinity, so it is for
+ * the runtimes that lose those anyway. NULL where it is not. */
+static Value *sums_by_product(Builder *b, Value *rows, Value *places, Value *updates,
+                              const Target *target)
+{
+    int64_t count = element_count(places);
+    if (!(target->quirks & (FINITE_ONLY | NARROW_INTEGERS)) || !is_float(rows->dtype) ||
+        count <= 0 || element_count(rows) <= 0 || rows->dims[0] > MOST_CONSTANT_ROWS / count)
+        return NULL;
+    Value *marks = equal(b, unsqueeze(b, iota(b, size_of(b, rows, 0)), INTS(1)), places);
+    Value *sums = matmul(b, cast(b, marks, rows->dtype), reshape_to(b, updates, INTS(count, -1)));
+    return reshape_to(b, sums, dims_of(rows));
+}
+
 static OnnxOp combining_operator(const Node *node)
 {
     const char *name = node_string(node, "reduction", "none");
@@ -263,9 +277,8 @@ static Values rewrite_scatter(Builder *b, const Node *node, const Target *target
 {
     Reduction reduction = {combining_operator(node), target};
     bool is_extreme = reduction.combine == OP_Less || reduction.combine == OP_Greater;
-    bool opset_has_it = has_operator(target, node->op) &&
-                        (reduction.combine == OP_NONE || (!(target->quirks & UNREDUCED_SCATTER) &&
-                                                          target->opset >= (is_extreme ? 18 : 16)));
+    bool opset_has_it = has_operator(target, node->op) && !lacked_use(b, target, node) &&
+                        (reduction.combine == OP_NONE || target->opset >= (is_extreme ? 18 : 16));
     bool by_rows = node->op == OP_ScatterND;
     Value *x = input_of(node, 0);
     bool reduces = reduction.combine != OP_NONE;
@@ -283,7 +296,12 @@ static Values rewrite_scatter(Builder *b, const Node *node, const Target *target
     Value *rows = merge_axes(b, x, 0, depth);
     places = as_vector(b, places);
 
-    if (opset_has_it) {
+    Value *sums = opset_has_it || reduction.combine != OP_Add
+                      ? NULL
+                      : sums_by_product(b, rows, places, updates, target);
+    if (sums) {
+        rows = add(b, rows, sums);
+    } else if (opset_has_it) {
         rows = scatter_slices(b, rows, places, updates, 0, node_string(node, "reduction", NULL));
     } else if (!reduces) {
         rows = assign_rows(b, rows, places, updates, target);
@@ -306,9 +324,9 @@ const Rewrite index_rewrites[] = {
     {OP_NonZero, LACKS_OPERATOR, rewrite_nonzero},
     {OP_OneHot, LACKS_OPERATOR, rewrite_one_hot},
     {OP_TopK, LACKS_USE, rewrite_top_k},
-    {OP_ScatterElements, LACKS_OPERATOR | LACKS_USE | UNREDUCED_SCATTER, rewrite_scatter},
+    {OP_ScatterElements, LACKS_OPERATOR | LACKS_USE, rewrite_scatter},
     {OP_ScatterND, LACKS_OPERATOR | LACKS_USE, rewrite_scatter},
-    {OP_ScatterElements, UNSAFE_SCATTER | UNREDUCED_SCATTER, rewrite_scatter},
+    {OP_ScatterElements, UNSAFE_SCATTER, rewrite_scatter},
     {OP_ScatterND, UNSAFE_SCATTER, rewrite_scatter},
     {0},
 };

@@ -44,7 +44,17 @@ static Values rewrite_or_equal(Builder *b, const Node *node, const Target *targe
     return one_value(b, logical_not(b, greater(b, low, high)));
 }
 
+static Values swap_operands(Builder *b, const Node *node, const Target *target)
+{
+    OnnxOp mirror = node->op == OP_Less ? OP_Greater : OP_Less;
+    if (!has_operator(target, mirror))
+        return NO_VALUES;
+    return one_value(b, binary(b, mirror, node->inputs.v[1], node->inputs.v[0]));
+}
+
 const Rewrite logic_rewrites[] = {
+    {OP_Greater, LACKS_OPERATOR, swap_operands},
+    {OP_Less, LACKS_OPERATOR, swap_operands},
     {OP_GreaterOrEqual, LACKS_OPERATOR, rewrite_or_equal},
     {OP_IsInf, LACKS_OPERATOR, rewrite_is_inf},
     {OP_IsNaN, LACKS_OPERATOR, rewrite_is_nan},

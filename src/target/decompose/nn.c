@@ -20,13 +20,12 @@ static Values layer_norm(Builder *b, const Node *node, const Target *target)
 
 static Values instance_norm(Builder *b, const Node *node, const Target *target)
 {
-    if (!lacks_exactly(target, node))
+    if (!lacks_exactly(b, target, node))
         return NO_VALUES;
     Value *y = standardized(b, node, 2);
     return one_value(b, scale_and_shift(b, y, input_of(node, 1), input_of(node, 2), 1));
 }
 
-/* For MaxPool's indices at opset 7, and for float64. */
 static Values pool(Builder *b, const Node *node, const Target *target)
 {
     Value *x = input_of(node, 0);
@@ -34,7 +33,7 @@ static Values pool(Builder *b, const Node *node, const Target *target)
     Ints kernel = node_ints(node, "kernel_shape");
     Ints strides = node_ints(node, "strides");
     Ints pads = node_ints(node, "pads");
-    bool is_needed = (has_indices && target->opset < 8) || lacks_exactly(target, node);
+    bool is_needed = (has_indices && target->opset < 8) || lacks_exactly(b, target, node);
     if (!is_needed || strides.n == 0 || pads.n == 0 || find_attr(node, "dilations"))
         return NO_VALUES;
 
@@ -105,11 +104,27 @@ static Values col2im(Builder *b, const Node *node, const Target *target)
         b, reshape(b, summed, SHAPE(b, int_scalar(b, -1), channels, int_vector(b, sizes))));
 }
 
+static Values log_sum_exp(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    Value *x = input_of(node, 0);
+    Ints axes;
+    if (!is_float(x->dtype) || !known_ints(b, input_of(node, 1), &axes))
+        return NO_VALUES;
+    /* An infinite maximum would be taken from itself. */
+    Value *top = clamped(b, reduce(b, OP_ReduceMax, x, axes, true), dtype_lowest(x->dtype),
+                         dtype_highest(x->dtype));
+    Value *sum = reduce(b, OP_ReduceSum, unary(b, OP_Exp, sub(b, x, top)), axes, true);
+    Value *y = add(b, unary(b, OP_Log, sum), top);
+    return one_value(b, node_int(node, "keepdims", 1) ? y : squeeze(b, y, axes));
+}
+
 const Rewrite layer_rewrites[] = {
-    {OP_AveragePool, LACKS_DTYPE, pool},
+    {OP_ReduceLogSumExp, LACKS_OPERATOR, log_sum_exp},
+    {OP_AveragePool, LACKS_OPERATOR | LACKS_DTYPE, pool},
     {OP_Col2Im, LACKS_OPERATOR, col2im},
     {OP_InstanceNormalization, LACKS_OPERATOR | LACKS_DTYPE, instance_norm},
     {OP_LayerNormalization, LACKS_OPERATOR, layer_norm},
-    {OP_MaxPool, LACKS_USE | LACKS_DTYPE, pool},
+    {OP_MaxPool, LACKS_OPERATOR | LACKS_USE | LACKS_DTYPE, pool},
     {0},
 };

@@ -221,7 +221,7 @@ static Trip max_pool_box(Builder *b, Value *box, Values carried, const void *dat
 /* Also for float64, which has no kernel at any opset. */
 static Values rewrite_max_roi_pool(Builder *b, const Node *node, const Target *target)
 {
-    if (!lacks_exactly(target, node))
+    if (!lacks_exactly(b, target, node))
         return NO_VALUES;
     Values columns = split(b, input_of(node, 1), 1, VECTOR(b, 1, 4));
     Value *scaled = times(b, columns.v[1], node_float(node, "spatial_scale", 1));

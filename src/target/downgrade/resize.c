@@ -50,8 +50,7 @@ static Values resize(Builder *b, const Node *node, const Target *target)
     Value *image = input_of(node, 0);
     if (input_of(node, 1)) /* only the older forms made here have a second input */
         return NO_VALUES;
-    if (target->lacks[OP_Resize] || (target->quirks & ONLY_2D && image->rank != 4) ||
-        (target->quirks & BAD_CUBIC && interpolation_of(node, "nearest") == CUBIC))
+    if (lacked_use(b, target, node))
         return one_value(b, resize_by_gathers(b, image, resizing_of(b, node)));
     bool keeps_values = (is_float(image->dtype) && image->dtype != F64) ||
                         operator_takes(OP_Resize, image->dtype, target->opset);
@@ -84,7 +83,8 @@ static Values grid_sample(Builder *b, const Node *node, const Target *target)
     how.align_corners = node_int(node, "align_corners", 0);
     if (how.interpolation == CUBIC)
         return NO_VALUES;
-    if (!has_operator(target, OP_GridSample) || (target->opset < 20 && image->rank != 4) ||
+    if (!has_operator(target, OP_GridSample) || lacked_use(b, target, node) ||
+        (target->opset < 20 && image->rank != 4) ||
         (image->dtype == F64 && !has_kernel(target, OP_GridSample, F64))) {
         if (!same_text(outside, "zeros"))
             how.outside = same_text(outside, "border") ? OUTSIDE_BORDER : OUTSIDE_REFLECTION;
@@ -99,6 +99,6 @@ static Values grid_sample(Builder *b, const Node *node, const Target *target)
 
 const Rewrite resize_rewrites[] = {
     {OP_GridSample, LACKS_OPERATOR | LACKS_USE | LACKS_DTYPE, grid_sample},
-    {OP_Resize, LACKS_OPERATOR | LACKS_USE | LACKS_DTYPE | ONLY_2D | BAD_CUBIC, resize},
+    {OP_Resize, LACKS_OPERATOR | LACKS_USE | LACKS_DTYPE, resize},
     {0},
 };

@@ -33,12 +33,12 @@ static Value *slice_by_gather(Builder *b, Value *x, int axis, Value *start, Valu
 
 static Values rewrite_slice(Builder *b, const Node *node, const Target *target)
 {
-    (void)target;
     Value *x = input_of(node, 0);
     Value *starts = input_of(node, 1);
     Value *ends = input_of(node, 2);
     Value *steps = input_of(node, 4);
-    if (starts->contents && ends->contents && is_all(b, steps, 1))
+    bool is_lacked = lacked_use(b, target, node);
+    if (!is_lacked && starts->contents && ends->contents && is_all(b, steps, 1))
         return NO_VALUES;
     Ints axes;
     if (!known_ints(b, input_of(node, 3), &axes))
@@ -48,7 +48,7 @@ static Values rewrite_slice(Builder *b, const Node *node, const Target *target)
         Value *start = item_of(b, starts, i);
         Value *end = item_of(b, ends, i);
         Value *step = item_of(b, steps, i);
-        if (start->contents && end->contents && is_all(b, step, 1))
+        if (!is_lacked && start->contents && end->contents && is_all(b, step, 1))
             x = slice_between(b, x, axis, start, end);
         else
             x = slice_by_gather(b, x, axis, start, end, step);
@@ -105,7 +105,7 @@ static bool opset_can_pad(const Node *node, const char *mode, const Target *targ
 static Values rewrite_pad(Builder *b, const Node *node, const Target *target)
 {
     const char *mode = node_string(node, "mode", "constant");
-    if (opset_can_pad(node, mode, target))
+    if (opset_can_pad(node, mode, target) && !lacked_use(b, target, node))
         return NO_VALUES;
     Value *x = input_of(node, 0);
     Value *fill = input_of(node, 2) ? input_of(node, 2) : scalar_like(b, x, 0);
@@ -198,7 +198,10 @@ static Values rewrite_flatten(Builder *b, const Node *node, const Target *target
 }
 
 const Rewrite shape_rewrites[] = {
-    {OP_Flatten, LACKS_DTYPE, rewrite_flatten}, {OP_Pad, LACKS_USE | LACKS_DTYPE, rewrite_pad},
-    {OP_Reshape, LACKS_USE, rewrite_reshape},   {OP_Slice, LACKS_USE, rewrite_slice},
-    {OP_Split, LACKS_USE, rewrite_split},       {0},
+    {OP_Flatten, LACKS_DTYPE, rewrite_flatten},
+    {OP_Pad, LACKS_OPERATOR | LACKS_USE | LACKS_DTYPE, rewrite_pad},
+    {OP_Reshape, LACKS_USE, rewrite_reshape},
+    {OP_Slice, LACKS_OPERATOR | LACKS_USE, rewrite_slice},
+    {OP_Split, LACKS_OPERATOR | LACKS_USE, rewrite_split},
+    {0},
 };

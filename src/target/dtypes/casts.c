@@ -15,7 +15,7 @@ static const DType *stand_ins_for(DType dtype)
 Values cast_around(Builder *b, const Node *node, const Target *target)
 {
     DType own = computing_dtype(node);
-    if (!(target->dtypes >> own & 1)) /* the casts would have it too */
+    if (!has_dtype(target, own)) /* the casts would have it too */
         return NO_VALUES;
 
     const DType *dtype = stand_ins_for(own);
@@ -25,7 +25,8 @@ Values cast_around(Builder *b, const Node *node, const Target *target)
         return NO_VALUES;
 
     const char *name = operator_name(node->op);
-    if (*dtype == F32 && dtype_size(own) >= 4)
+    bool is_told = is_integer(own) && target->quirks & NARROW_INTEGERS;
+    if (*dtype == F32 && dtype_size(own) >= 4 && !is_told)
         diagnose(b->ctx, CODE_PRECISION_LOSS,
                  "%s cannot run on %s at this opset, so it would compute in float32", name,
                  dtype_name(own));
@@ -35,7 +36,9 @@ Values cast_around(Builder *b, const Node *node, const Target *target)
     return emit_in_dtype(b, node, *dtype);
 }
 
-bool lacks_exactly(const Target *target, const Node *node)
+bool lacks_exactly(Builder *b, const Target *target, const Node *node)
 {
-    return !has_kernel(target, node->op, computing_dtype(node) == F64 ? F64 : F32);
+    const char *lacked = lacked_use(b, target, node);
+    return (lacked && !dtype_of_name(lacked)) ||
+           !has_kernel(target, node->op, computing_dtype(node) == F64 ? F64 : F32);
 }

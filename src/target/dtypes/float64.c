@@ -11,7 +11,7 @@ static Values convolution(Builder *b, const Node *node, const Target *target)
 {
     Value *x = input_of(node, 0);
     Value *filter = input_of(node, 1);
-    if (!lacks_exactly(target, node) || find_attr(node, "auto_pad") || !has_static_shape(filter))
+    if (!lacks_exactly(b, target, node) || find_attr(node, "auto_pad") || !has_static_shape(filter))
         return NO_VALUES;
     Ints kernel = ints_part(dims_of(filter), 2, filter->rank);
     Ints pads = ints_or(b, node, "pads", 0, 2 * kernel.n);
@@ -52,7 +52,7 @@ static Values convolution(Builder *b, const Node *node, const Target *target)
 
 static Values prelu(Builder *b, const Node *node, const Target *target)
 {
-    if (!lacks_exactly(target, node))
+    if (!lacks_exactly(b, target, node))
         return NO_VALUES;
     Value *x = input_of(node, 0);
     return one_value(b, where(b, is_below(b, x, 0), mul(b, x, input_of(node, 1)), x));
@@ -60,7 +60,7 @@ static Values prelu(Builder *b, const Node *node, const Target *target)
 
 static Values global_pool(Builder *b, const Node *node, const Target *target)
 {
-    if (!lacks_exactly(target, node))
+    if (!lacks_exactly(b, target, node))
         return NO_VALUES;
     Value *x = input_of(node, 0);
     OnnxOp op = node->op == OP_GlobalMaxPool ? OP_ReduceMax : OP_ReduceMean;

@@ -48,7 +48,16 @@ static Values expand_batches(Builder *b, const Node *node, const Target *target)
                                                           : NO_VALUES;
 }
 
+/* When it broadcasts, it compares the floats' bits, whose order is the wrong one below zero. */
+static Values compare_difference(Builder *b, const Node *node, const Target *target)
+{
+    if (!same_text(lacked_use(b, target, node), "broadcast"))
+        return NO_VALUES;
+    return one_value(b, is_above(b, sub(b, node->inputs.v[0], node->inputs.v[1]), 0));
+}
+
 const Rewrite mnn_rewrites[] = {
+    {OP_Greater, LACKS_OPERATOR, compare_difference},
     {OP_Cast, TRUNCATES_TO_BOOL, compare_with_zero},
     {OP_MatMul, WEAK_BROADCASTS, expand_batches},
     {OP_ScatterElements, LACKS_OPERATOR, mask_the_best},

@@ -9,7 +9,10 @@ static Values spell_out_lstm_tail(Builder *b, const Node *node, const Target *ta
     if (!lstm || lstm->outputs.v[0] != node->inputs.v[0] || node->inputs.v[0]->dims[2] != 1)
         return NO_VALUES;
     Value *y = emit_many(b, OP_LSTM, lstm->inputs, lstm->attrs, 1).v[0];
-    y = reshape_to(b, transpose(b, y, INTS(0, 2, 1, 3)), INTS(0, 0, -1));
+    y = transpose(b, y, INTS(0, 2, 1, 3));
+    if (!made_by(y, OP_Transpose))
+        return NO_VALUES;
+    y = reshape_to(b, y, INTS(0, 0, -1));
     const Value *wanted = node->outputs.v[0];
     y = same_shape(y, wanted) ? y : swap_axes(b, y, 0, 1);
     return one_value(b, same_shape(y, wanted) ? y : reshape_to(b, y, dims_of(wanted)));

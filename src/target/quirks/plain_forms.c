@@ -47,6 +47,32 @@ static Values slice_known_places(Builder *b, const Node *node, const Target *tar
     return one_value(b, squeeze(b, concat(b, parts, axis), indices->rank ? NO_INTS : INTS(axis)));
 }
 
+static Values multiply_matrices(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    Value *x = node->inputs.v[0];
+    Value *y = node->inputs.v[1];
+    if (x->rank > 1 && y->rank > 1)
+        return NO_VALUES;
+    Value *product =
+        matmul(b, x->rank > 1 ? x : with_rank(b, x, 2), y->rank > 1 ? y : unsqueeze(b, y, INTS(1)));
+    Ints added = {0};
+    if (x->rank == 1)
+        PUSH(b->ctx, added, product->rank - 2);
+    if (y->rank == 1)
+        PUSH(b->ctx, added, product->rank - 1);
+    return one_value(b, squeeze(b, product, added));
+}
+
+/* A runtime that spots a layer norm by its Pow may take other statistics for one. */
+static Values square_otherwise(Builder *b, const Node *node, const Target *target)
+{
+    Value *x = node->inputs.v[0];
+    if (!same_text(lacked_use(b, target, node), "square") || !same_shape(x, node->outputs.v[0]))
+        return NO_VALUES;
+    return one_value(b, is_integer(x->dtype) ? sub(b, mul(b, x, plus(b, x, 1)), x) : squared(b, x));
+}
+
 static Values name_targets_for_nms(Builder *b, const Node *node, const Target *target)
 {
     (void)target;
@@ -72,6 +98,9 @@ const Rewrite plain_form_rewrites[] = {
     {OP_If, LACKS_OPERATOR | PLAIN_NMS, suppress_by_onnx_rule},
     {OP_If, UNNAMED_RUNTIME, name_targets_for_nms},
     {OP_Gather, SIMPLE_MOVES, slice_known_places},
+    {OP_MatMul, LACKS_OPERATOR, multiply_matrices},
+    {OP_Mul, LACKS_OPERATOR, square_otherwise},
+    {OP_Pow, LACKS_OPERATOR, square_otherwise},
 
     {OP_Squeeze, SIMPLE_MOVES, reshape_for_several_axes},
     {OP_Unsqueeze, SIMPLE_MOVES, reshape_for_several_axes},

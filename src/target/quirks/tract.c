@@ -21,7 +21,36 @@ static Values count_by_reducing(Builder *b, const Node *node, const Target *targ
     return made_by(k, OP_ReduceMin) ? emit_like(b, node, VALUES(node->inputs.v[0], k)) : NO_VALUES;
 }
 
+Value *as_int64_numbers(Builder *b, Value *x, const Target *target)
+{
+    if (!has_operator(target, OP_CastLike))
+        return x;
+    return emit_typed(b, OP_CastLike, VALUES(x, int_scalar(b, 0)), NO_ATTRS, I64, dims_of(x));
+}
+
+static Values cast_to_numbers(Builder *b, const Node *node, const Target *target)
+{
+    const Value *y = node->outputs.v[0];
+    bool is_data = y->dtype == I64 && !y->is_size && has_operator(target, OP_CastLike);
+    return is_data ? one_value(b, as_int64_numbers(b, node->inputs.v[0], target)) : NO_VALUES;
+}
+
+/* Its formula for the length of a range holds only for a positive step. */
+static Values count_upwards(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    Value **bounds = node->inputs.v;
+    double step;
+    if (!known_float(b, bounds[2], &step) || step >= 0)
+        return NO_VALUES;
+    Value *span = sub(b, bounds[0], bounds[1]);
+    Value *zero = scalar_like(b, span, 0);
+    return one_value(b, sub(b, bounds[0], range(b, zero, span, sub(b, zero, bounds[2]))));
+}
+
 const Rewrite tract_rewrites[] = {
+    {OP_Range, SYMBOLIC_SIZES, count_upwards},
+    {OP_Cast, SYMBOLIC_SIZES, cast_to_numbers},
     {OP_Min, SYMBOLIC_SIZES, least_by_reducing},
     {OP_TopK, SYMBOLIC_SIZES, count_by_reducing},
     {0},

@@ -1,7 +1,8 @@
 """Runs ONNX files in other runtimes, each in a process of its own.
 
 A runner reads a line of JSON, `{model, feeds, outputs}`, and prints ANSWER before one more,
-`{version, results}` or `{version, error}`. `outputs` maps names to dtypes, and a tensor is
+`{version, results}`, perhaps with a `remark` for the table, or `{version, error}`.
+`outputs` maps names to dtypes, and a tensor is
 `{dtype, shape, data}`, in base64.
 """
 

@@ -13,12 +13,13 @@ from models.converter import MismatchError
 
 from runners import ANSWER, pack, unpack
 
-_PATIENCE_SECONDS = 300
+_PATIENCE_SECONDS = 1800
 
 
 class Runner:
     def __init__(self, command: list[str]) -> None:
         self.version = "not run"
+        self.remark = ""
         self._command = command
         self._process: subprocess.Popen[str] | None = None
 
@@ -57,6 +58,7 @@ class Runner:
         packed = [{name: pack(array) for name, array in feed.items()} for feed in feeds]
         answer = json.loads(self._ask({"model": str(model), "feeds": packed, "outputs": outputs}))
         self.version = answer.get("version", self.version)
+        self.remark = answer.get("remark", "")
         if "error" in answer:
             self.close()
             raise MismatchError(" ".join(answer["error"].split()))

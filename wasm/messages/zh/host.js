@@ -36,8 +36,8 @@ export default {
   "Its folder has {0}. Use those names, or give only the folder.":
     "该文件夹中有 {0}。请使用这些名称，或只给出文件夹。",
   "the graph is simplified by p2o-wasm itself": "计算图由 p2o-wasm 自行简化",
-  "the model has standard ONNX operators for every runtime; --dequantize and --no-nms adapt it":
-    "模型只含标准 ONNX 算子，适用于各种运行时；可用 --dequantize 和 --no-nms 调整",
+  "the model has standard ONNX operators; --target fits it to a runtime":
+    "模型只含标准 ONNX 算子；--target 可按推理引擎调整",
   "no calibration file is written; the scales are in the QuantizeLinear and DequantizeLinear nodes":
     "不会写出校准文件；缩放系数在 QuantizeLinear 和 DequantizeLinear 节点中",
   "the graph is always verified by p2o-wasm itself": "计算图总是由 p2o-wasm 自行校验",

@@ -33,6 +33,17 @@ export default {
     "文件中不能有 NMS，因此以 boxes 和 scores 结束，阈值保存在元数据中",
   "without control flow, NMS can keep other boxes than Paddle where one is flipped, has no area or is thinner than a pixel or two":
     "没有控制流时，若有框翻转、面积为零或窄于一两个像素，NMS 保留的框可能与 Paddle 不同",
+  "the file can have no ArgMax, so it ends at scores, with the axis in its metadata":
+    "文件中不能有 ArgMax，因此以 scores 结束，其轴保存在元数据中",
+  "{0} If that does not do: {1}": "{0}如果仍然不行：{1}",
+  "Leave out --preprocess, and prepare the picture in your own code.":
+    "请去掉 --preprocess，并在自己的代码中预处理图片。",
+  "{0} gives Paddle's results only for finite numbers, and integers up to 2^24":
+    "只有数值有限且整数不超过 2^24 时，{0} 的结果才与 Paddle 一致",
+  "{0} gives Paddle's results only for finite numbers":
+    "只有数值有限时，{0} 的结果才与 Paddle 一致",
+  "For such inputs, choose the target onnxruntime.": "对于这类输入，请选择目标 onnxruntime。",
+  "Fix {0} with --input-value.": "请用 --input-value 固定 {0}。",
   "NMS holds an If and a Loop, which MNN, tract, OpenCV 4 and ncnn cannot run":
     "NMS 含有 If 和 Loop，MNN、tract、OpenCV 4 和 ncnn 无法运行",
   "Give an input's name and its elements, as in scale_factor=1,1.":

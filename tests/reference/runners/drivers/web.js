@@ -1,4 +1,4 @@
-// The runner for onnxruntime-web's WebAssembly back end. __init__.py describes the exchange.
+// The runner for onnxruntime-web's WebAssembly back end. ../__init__.py describes the exchange.
 import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";

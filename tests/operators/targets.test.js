@@ -1,0 +1,49 @@
+/**
+ * A target's forms are still ONNX, so ONNX Runtime must give Paddle's result for them too. Each
+ * target gets its share of the cases, or with EVERY_TARGET=1 all of them.
+ */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { OPTIONS } from "../../wasm/node.js";
+import { outcomeOf, plainCases, verdictOf } from "../targets/outcome.js";
+import { runModel } from "./onnx-file.js";
+import { families } from "./recordings.js";
+
+const targets = OPTIONS.find(({ name }) => name === "target").choices.slice(1);
+
+function outcomeInOnnxRuntime(recorded, target) {
+  const feed = Object.values(recorded.runs[0].inputs);
+  return outcomeOf(recorded, target, (bytes) =>
+    verdictOf(
+      runModel(bytes, [feed], { optimize: false }).then(([results]) => results),
+      recorded,
+    ),
+  );
+}
+
+for (const family of process.env.FAMILY?.split(",") ?? families())
+  test(`${family} for the targets`, async () => {
+    const faults = [];
+    for (const [index, recorded] of plainCases(family, process.env.CASE).entries()) {
+      for (const target of process.env.EVERY_TARGET ? targets : [targets[index % targets.length]]) {
+        const { verdict, fault } = (await outcomeInOnnxRuntime(recorded, target)) ?? {};
+        if (/fail|differ/.test(verdict)) faults.push(`${recorded.name} for ${target}: ${fault}`);
+      }
+    }
+    assert.ok(faults.length === 0, faults.join("\n"));
+  });
+
+for (const [name, verdict] of Object.entries({
+  "while/break_and_continue": "match",
+  "while/shrinking": "match",
+  "recurrent/backwards": "match",
+  "if/two_results": "match",
+  "if/sizes_differ": "refused",
+  "while/growing": "refused",
+}))
+  test(`without control flow, ${name}: ${verdict}`, async () => {
+    const [recorded] = plainCases("control_flow", name);
+    const outcome = await outcomeInOnnxRuntime(recorded, "opencv5");
+    assert.equal(outcome.verdict, verdict, outcome.fault);
+    assert.doesNotMatch(`${outcome.operators}`, /\b(If|Loop)\b/);
+  });
