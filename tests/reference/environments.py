@@ -111,13 +111,16 @@ def enter(name: str, packages: list[str] | None = None) -> None:
         os.execve(interpreter, [interpreter, *sys.argv], os.environ | _QUIET_AND_REPEATABLE)
 
 
+def paddle_variables(target: str) -> dict[str, str]:
+    dialect = {"FLAGS_enable_pir_api": str(int(target.startswith("pir")))}
+    return os.environ | _QUIET_AND_REPEATABLE | dialect
+
+
 def run_in_paddle(target: str, module: str, *arguments: object) -> subprocess.CompletedProcess[str]:
     """Run a module of this folder with a target's Paddle, and capture what it prints."""
-    environment = os.environ | _QUIET_AND_REPEATABLE
-    environment["FLAGS_enable_pir_api"] = str(int(target.startswith("pir")))
     return subprocess.run(
         [python(TARGETS[target]), "-m", module, *map(str, arguments)],
-        env=environment,
+        env=paddle_variables(target),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

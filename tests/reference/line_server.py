@@ -9,9 +9,9 @@ from typing import Any
 
 
 class LineServer:
-    def __init__(self, *command: str | Path) -> None:
+    def __init__(self, *command: str | Path, **options: Any) -> None:
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, **options)
 
     def ask(self, question: Any) -> Any:
         print(json.dumps(question), file=self.process.stdin, flush=True)

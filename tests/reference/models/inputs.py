@@ -47,7 +47,8 @@ def _shape(variable: Variable, size: Size) -> list[int]:
         sizes[-3:] = (
             [size.height, size.width, 3] if is_channels_last else [3, size.height, size.width]
         )
-    if rank and not variable.lod_level:
+    is_one_utterance = variable.name in ("phones", "tones", "logmel")
+    if rank and not (variable.lod_level or is_one_utterance):
         sizes[0] = size.batch
     return [given if given >= 0 else sizes[axis] for axis, given in enumerate(variable.shape)]
 

@@ -116,7 +116,7 @@ class LegacyProgram(PaddleProgram):
         for op in ops:
             self._run_alone(op)
 
-    def calibrate(self, feed: Feed) -> None:
+    def calibrate(self, feed: Feed, kept: set[str]) -> None:
         """Runs one operator at a time, up to the first with a block of its own."""
         for name, value in self.with_lod(feed).items():
             self.set(name, np.array(value))
@@ -124,7 +124,7 @@ class LegacyProgram(PaddleProgram):
                 self.tensor(name).set_lod(value.lod())
         # For a value, the weight that it is proportional to, and the operators between the two.
         trails = {name: (name, []) for name in self.saved}
-        done = set()
+        done = set(kept)
         for op in self.block.ops:
             if op.has_attr("sub_block") or "array" in op.type:
                 break

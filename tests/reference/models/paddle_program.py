@@ -63,8 +63,8 @@ class PaddleProgram(ABC):
     def save_weights(self, path: Path) -> None: ...
 
     @abstractmethod
-    def calibrate(self, feed: Feed) -> None:
-        """Rescale made-up weights, as models/weights.py describes."""
+    def calibrate(self, feed: Feed, kept: set[str]) -> None:
+        """Rescale all weights but the kept ones, as models/weights.py describes."""
 
     @abstractmethod
     def intermediates(self) -> list[tuple[str, str, Any]]:

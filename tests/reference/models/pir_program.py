@@ -79,7 +79,7 @@ class PirProgram(PaddleProgram):
     def save_weights(self, path: Path) -> None:
         pir_io.save_vars_pir(str(path.parent), self.program, self.saved, path.name)
 
-    def calibrate(self, feed: Feed) -> None:
+    def calibrate(self, feed: Feed, kept: set[str]) -> None:
         """Runs a copy that normalizes each result as it goes, and reports by how much."""
         program, _ = _load(self.path)
         factors = {}
@@ -87,6 +87,8 @@ class PirProgram(PaddleProgram):
             for op in list(program.global_block().ops):
                 weight = op.operand_source(1) if LINEAR_OPERATORS.fullmatch(_kind(op)) else None
                 if weight is None or weight.get_defining_op().name() != _PARAMETER:
+                    continue
+                if weight.name in kept:
                     continue
                 result = op.result(0)
                 operands = [

@@ -62,7 +62,7 @@ def _make_up_weights(model: Model, found: Reference, program: PaddleProgram) -> 
     for weight in program.weights:
         program.set(weight.name, initial_values(weight))
     if not found.custom_operators or found.replacements:
-        trials.calibrate(program)
+        trials.calibrate(program, set())
     program.has_made_up_weights = True
     found.weights = "made-up.pdiparams"
     program.save_weights(model.cache / found.weights)
@@ -100,7 +100,7 @@ def _ask_paddle(model: Model, found: Reference) -> list[Run]:
     return runs
 
 
-def _prepare(model: Model, target: str) -> None:
+def prepare(model: Model, target: str) -> None:
     found, runs = Reference(target), []
     try:
         runs = _ask_paddle(model, found)
@@ -118,7 +118,7 @@ def _claim_and_prepare(model: Model, target: str, lock_flags: int) -> None:
             return
         if not reference.is_wanted_from(model.cache, target):
             return
-        if crash := isolation.in_child(functools.partial(_prepare, model, target)):
+        if crash := isolation.in_child(functools.partial(prepare, model, target)):
             reference.save(model.cache, Reference(target, crash), [])
 
 

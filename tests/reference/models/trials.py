@@ -41,12 +41,12 @@ def _distinct_sizes(program: PaddleProgram) -> list[Size]:
     return list(by_shapes.values())
 
 
-def calibrate(program: PaddleProgram) -> None:
+def calibrate(program: PaddleProgram, kept: set[str]) -> None:
     """Uses the first size that Paddle accepts."""
     errors = []
     for size in _distinct_sizes(program):
         try:
-            return program.calibrate(make_feed(program.inputs, size, "calibration"))
+            return program.calibrate(make_feed(program.inputs, size, "calibration"), kept)
         except Exception as error:
             errors.append(error)
     raise errors[0]
@@ -69,6 +69,8 @@ def _flaw(program: PaddleProgram, run: Run) -> str | None:
     """Why the run is of no use. Measures its sensitivity on the way."""
     if not all(np.isfinite(output).all() for output in run.outputs):
         return "the outputs are not finite"
+    if not any(output.size for output in run.outputs):
+        return "the outputs are empty"
     if description.detects(program.operators) and not any(o.size >= 6 for o in run.outputs):
         return "nothing is detected"
     if description.detects(program.operators) and any(map(_has_tied_scores, run.outputs)):

@@ -49,13 +49,13 @@ def error_of(variant: str, found: Reference, actual: list[np.ndarray], run: Run)
 
 def convert_from_opset(files: list[Path], output: Path, flags: list[str]) -> Report:
     """Convert at the opset asked for or, if the model needs more, at the next one that works."""
-    for opset in range(int(flags[-1].removeprefix("--opset=")), 23):
+    for opset in range(int(flags[-1].removeprefix("--opset=")), 26):
         try:
             return converter.convert(files, output, [*flags[:-1], f"--opset={opset}"])
         except RefusedError as refusal:
             if not refusal.is_only("opset-too-low"):
                 raise
-    return converter.convert(files, output, [*flags[:-1], "--opset=23"])
+    return converter.convert(files, output, [*flags[:-1], "--opset=26"])
 
 
 def _compare(model: Model, found: Reference, variant: str, output: Path, verdict: Verdict) -> None:
@@ -127,7 +127,7 @@ def _check_verify(model: Model, found: Reference, output: Path, verdict: Verdict
         verdict.notes.append(f"--verify met outputs that are {' or '.join(sorted(unproved))}")
 
 
-def _summary(model: Model, found: Reference) -> list[str]:
+def summary(model: Model, found: Reference) -> list[str]:
     runs = [reference.load_run(model.cache, index) for index in range(found.run_count)]
     largest = [max(run.feed.values(), key=np.size).shape for run in runs if run.feed]
     notes = [" ".join("x".join(map(str, shape)) or "0-D" for shape in dict.fromkeys(largest))]
@@ -144,7 +144,7 @@ def judge(model: Model, variants: list[str]) -> Verdict:
     if found is None or (found.error and not model.must_be_refused):
         verdict.failures.append(f"no reference from Paddle: {found and found.error}")
         return verdict
-    verdict.notes = _summary(model, found)
+    verdict.notes = summary(model, found)
 
     checks = {}
     if model.must_be_refused or found.custom_operators:

@@ -1,0 +1,64 @@
+"""Converts an export, and compares the file's results with Paddle's."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+
+from converters import PADDLE2ONNX_2
+from line_server import LineServer
+from models import converter, description, discovery, reference, verdict
+from models.converter import MismatchError, RefusedError
+from outcomes import DIFFERS, FAILS, MATCHES, REFUSED
+
+
+def input_sizes(folder: Path) -> str:
+    [model] = discovery.find(folder / "export")
+    return verdict.summary(model, reference.load(model.cache))[0]
+
+
+def _judge_file(model: discovery.Model, path: Path) -> tuple[str, str]:
+    found = reference.load(model.cache)
+    runs = [reference.load_run(model.cache, index) for index in range(found.run_count)]
+    try:
+        results = converter.run_onnx(path, [run.feed for run in runs])
+    except MismatchError as error:
+        return FAILS, str(error)
+    try:
+        errors = [verdict.error_of("17", found, *pair) for pair in zip(results, runs, strict=True)]
+        return MATCHES, f"{max(errors):.0e}" if max(errors) else "0"
+    except MismatchError as error:
+        return DIFFERS, str(error)
+
+
+def _judge_by_layer(model: discovery.Model) -> tuple[str, str] | None:
+    """A quantised model's bound is wide, so the reference run's check of each layer is added."""
+    if not description.is_quantized(reference.load(model.cache).operators):
+        return None
+    failures = verdict.judge(model, ["17"]).failures
+    return (DIFFERS, failures[0]) if failures else None
+
+
+def judge_ours(folder: Path) -> tuple[str, str]:
+    """The result, and the largest error or what went wrong."""
+    [model] = discovery.find(folder / "export")
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "model.onnx"
+        try:
+            converter.convert(converter.files_of(model, reference.load(model.cache)), path, [])
+        except RefusedError as refusal:
+            return REFUSED, str(refusal)
+        except MismatchError as error:
+            return FAILS, str(error)
+        result = _judge_file(model, path)
+    return _judge_by_layer(model) or result
+
+
+def judge_peer(folder: Path, peer: LineServer) -> tuple[str, str]:
+    """The same of Paddle2ONNX, whose file need not pass ONNX's checker."""
+    [model] = discovery.find(folder / "export")
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "model.onnx"
+        words = PADDLE2ONNX_2.command(converter.files_of(model, reference.load(model.cache)), path)
+        failure = peer.ask(list(map(str, [*words, folder / "peer.txt"])))
+        return _judge_file(model, path) if path.exists() else (REFUSED, failure or "no file")
