@@ -41,8 +41,10 @@ static Model *build_graph(Job *job, int unroll_limit)
         use_half_precision(b, model);
     end_stage(job, graph, "optimize");
 
-    if (!options->no_optimize)
+    if (!options->no_optimize && profile_named(options->target) == profile_named(NULL)) {
         choose_kernels(b, graph, target);
+        use_fast_forms(b, graph, target);
+    }
     decompose(b, graph, target);
     if (!options->no_optimize)
         canonicalize(b, graph);

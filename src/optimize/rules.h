@@ -12,7 +12,9 @@ Value *simplify_sizes(Builder *b, const Node *node);
 Value *simplify_arithmetic(Builder *b, const Node *node);
 Value *fuse_spelled_out(Builder *b, const Node *node);
 Value *fold_into_layer(Builder *b, const Node *node);
+Value *merge_products(Builder *b, const Node *node);
 
+void hoist_invariants(Builder *b, Graph *graph);
 /* Makes nodes that compute the same share one result. Tells whether there were any. */
 bool share_duplicates(Builder *b, Graph *graph);
 

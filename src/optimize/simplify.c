@@ -44,8 +44,10 @@ void simplify(Builder *b, Graph *graph)
                                      fuse_spelled_out,
                                      simplify_arithmetic,
                                      fold_into_layer,
+                                     merge_products,
                                      NULL};
     apply_until_settled(b, graph, rules);
+    hoist_invariants(b, graph);
 }
 
 void canonicalize(Builder *b, Graph *graph)

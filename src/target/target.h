@@ -87,8 +87,10 @@ const Value *outside_limits(const Target *target, const Node *node);
 /* What the target lacks for this node, as Reasons. None where it supports the node. */
 unsigned lacks_for(Builder *b, const Target *target, const Node *node);
 
-/* Decides which layers of a quantised model compute in integers. It comes before fitting. */
+/* For speed in ONNX Runtime, before fitting. The first decides which layers of a quantised model
+ * compute in integers. */
 void choose_kernels(Builder *b, Graph *graph, const Target *target);
+void use_fast_forms(Builder *b, Graph *graph, const Target *target);
 
 /* Says where the runtime's own arithmetic is not Paddle's, and gives outputs a form that it can. */
 void fit_interface(Builder *b, Graph *graph, const Target *target);

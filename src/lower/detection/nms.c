@@ -118,6 +118,7 @@ static void lower_multiclass_nms(Builder *b, const Op *op)
                      arg_float(b, op, "nms_eta", 1), keep};
     Value *scores = greedy.candidates.scores;
     Value *counts = arg_counts(b, op, "rois_num");
+    greedy.is_cut_per_image = is_batched && keep >= 0;
     if (!is_batched && !counts)
         greedy.candidates.scores = of_one_sequence(b, op, scores);
     Value *batch = is_batched ? size_of(b, scores, 0)

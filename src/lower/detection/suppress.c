@@ -49,6 +49,7 @@ typedef struct {
     const Greedy *greedy;
     Value *planes; /* [planes, B, C, K], of the ranked candidates */
     Value *ranks;  /* [K] */
+    Value *scores; /* [B, C, K] */
 } Walk;
 
 /* What the loop carries. The last two are there only for a threshold that adapts. */
@@ -57,6 +58,20 @@ enum { KEPT, OPEN, WORST_OVERLAP, THRESHOLD };
 static bool adapts(const Greedy *greedy)
 {
     return greedy->eta < 1 && greedy->threshold > 0.5;
+}
+
+/* An image is done once enough kept boxes score above all that are open. With many classes, that
+ * is long before any one lane has its share. `best` is each lane's best open candidate. */
+static Value *has_unsettled_image(Builder *b, const Walk *walk, Values carried, Value *best)
+{
+    Candidates candidates = walk->greedy->candidates;
+    Value *is_open = gather_elements(b, carried.v[OPEN], best, 2);
+    Value *next_scores = where(b, is_open, gather_elements(b, walk->scores, best, 2),
+                               scalar_like(b, walk->scores, candidates.floor));
+    Value *highest = reduce(b, OP_ReduceMax, next_scores, INTS(1), true);
+    Value *is_sure = logical_and(b, carried.v[KEPT], greater(b, walk->scores, highest));
+    Value *count = reduce(b, OP_ReduceSum, cast(b, is_sure, F32), INTS(1, 2), true);
+    return any_of(b, logical_and(b, is_open, is_below(b, count, (double)walk->greedy->survivors)));
 }
 
 /* Every lane keeps its best open candidate, and closes those that overlap it too much. */
@@ -85,7 +100,9 @@ static Trip keep_next(Builder *b, Value *index, Values carried, const void *data
     next.v[KEPT] = logical_or(b, carried.v[KEPT], chosen);
     next.v[OPEN] =
         logical_and(b, binary(b, OP_Xor, open, chosen), less_equal(b, overlap, threshold));
-    return (Trip){.go_on = any_of(b, next.v[OPEN]), .carried = next};
+    bool ends_early = greedy->is_cut_per_image && dim_at(b, walk->scores, 1) != 1;
+    return (Trip){ends_early ? has_unsettled_image(b, walk, carried, best) : any_of(b, next.v[OPEN]),
+                  next};
 }
 
 static Value *paddle_suppression(Builder *b, const Greedy *greedy)
@@ -97,7 +114,7 @@ static Value *paddle_suppression(Builder *b, const Greedy *greedy)
     Value *planes = planes_of(
         b, reshape_to(b, boxes, INTS(-1, is_polygons(boxes) ? boxes->dims[2] : 4)), candidates.end);
     Walk walk = {greedy, gather(b, planes, add(b, best.v[1], along_axis(b, first_box, 0, 3)), 1),
-                 iota(b, size_of(b, best.v[0], 2))};
+                 iota(b, size_of(b, best.v[0], 2)), best.v[0]};
 
     Value *open = above_floor(b, candidates, best.v[0]);
     Values state = VALUES(full_like(b, open, 0), open, full_like(b, best.v[0], 0),

@@ -22,6 +22,7 @@ typedef struct {
     double threshold;  /* a box that overlaps a kept one by more is dropped */
     double eta;        /* below 1, it scales a threshold above 0.5 after each kept box */
     int64_t survivors; /* a limit on what a lane keeps; negative for none */
+    bool is_cut_per_image; /* the caller keeps only the best `survivors` of each image's lanes */
 } Greedy;
 
 /* [S, 3]: the place in `scores` of each survivor, by lane and then by descending score. */

@@ -44,6 +44,9 @@ multiclass("nms_top_k_of_some_classes", nms_top_k=8)
 multiclass("nms_top_k_past_the_boxes", nms_top_k=1000, keep_top_k=100)
 multiclass("nms_top_k_0", nms_top_k=0)
 multiclass("keep_top_k", keep_top_k=5)
+# Flipped boxes take the Loop, which ends once the best of each image are known.
+for keep in (1, 3, 8, 30):
+    multiclass(f"flipped/keep_top_k_{keep}", BBoxes=T([(2, 3), (12, 9), 4]), keep_top_k=keep)
 multiclass("keep_top_k_0", keep_top_k=0)
 multiclass("background_0", background_label=0, nms_top_k=6, keep_top_k=4)
 multiclass("background_1", background_label=1)
