@@ -55,18 +55,19 @@ const P2oDiagnostic *p2o_diagnostic(const P2oResult *result, size_t index)
 
 typedef struct {
     Job *job;
+    bool lists_nodes;
     const char *text;
 } Reporting;
 
 static void write_report(void *data)
 {
     Reporting *reporting = data;
-    reporting->text = report_text(reporting->job);
+    reporting->text = report_text(reporting->job, reporting->lists_nodes);
 }
 
-const char *p2o_report(P2oResult *result)
+static const char *report_of(P2oResult *result, bool lists_nodes)
 {
-    Reporting reporting = {result};
+    Reporting reporting = {result, lists_nodes};
     arena_free(&result->report.arena);
     result->report = (Ctx){0};
     if (attempt(&result->report, write_report, &reporting))
@@ -76,6 +77,16 @@ const char *p2o_report(P2oResult *result)
            "\"message\":\"memory ran out\",\"operator\":null,\"place\":null,\"advice\":null,"
            "\"class\":\"error\",\"option\":null,\"facts\":{\"place\":null,\"advice\":null,"
            "\"message\":{\"template\":\"memory ran out\",\"values\":[]}}}]}";
+}
+
+const char *p2o_report(P2oResult *result)
+{
+    return report_of(result, true);
+}
+
+const char *p2o_brief_report(P2oResult *result)
+{
+    return report_of(result, false);
 }
 
 static Output *output_of(const P2oResult *result, P2oOutput output)

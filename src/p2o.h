@@ -131,6 +131,8 @@ typedef struct {
 P2O_API const P2oDiagnostic *p2o_diagnostic(const P2oResult *result, size_t index);
 /* The report as JSON, after a failure too. The result owns the text. */
 P2O_API const char *p2o_report(P2oResult *result);
+/* The same without a conversion's list of `nodes`, which is most of it. */
+P2O_API const char *p2o_brief_report(P2oResult *result);
 
 typedef enum { P2O_MODEL_FILE, P2O_DATA_FILE } P2oOutput;
 

@@ -43,6 +43,8 @@ export class Session {
   unpacked = { files: 0, bytes: 0, packedBytes: 0 };
   /** @type {import("./verify/types.js").Verification | null} */
   verification = null;
+  /** Whether a conversion's report has `nodes`. */
+  listsNodes = true;
   #controls;
   #lastPause = Date.now();
 
@@ -215,7 +217,7 @@ export class Session {
       });
     if (!run(quiet)) throw this.failure(plan);
 
-    const misfit = dictionary?.misfit(this, JSON.parse(this.core.report()).outputs);
+    const misfit = dictionary?.misfit(this, JSON.parse(this.core.report(false)).outputs);
     if (!misfit) return;
     // The file must record what was allowed, and only a run tells the count of classes.
     metadata.push(["p2o_allowed", misfit.code]);
@@ -296,7 +298,7 @@ export class Session {
    */
   report({ model, dictionary, preprocessing }) {
     this.platform.checkUnchanged();
-    const report = /** @type {T} */ (JSON.parse(this.core.report()));
+    const report = /** @type {T} */ (JSON.parse(this.core.report(this.listsNodes)));
     report.files = {
       program: model.program.path,
       weights: model.weights?.path ?? null,

@@ -132,6 +132,14 @@ function buildCommand() {
         name: "the module from its own file, which loads faster than its script",
         setup: (build) => build.onLoad({ filter: /dist[/\\]p2o\.js$/ }, () => ({ contents })),
       },
+      {
+        name: "the Chinese catalogue on demand, since it is a third of the code to scan",
+        setup: (build) =>
+          build.onResolve({ filter: /^\.\/zh\.js$/ }, () => ({
+            path: "../wasm/messages/zh.js",
+            external: true,
+          })),
+      },
     ],
   });
 }

@@ -64,6 +64,19 @@ void *arena_take(Arena *arena, size_t size)
     return piece;
 }
 
+void arena_give_back(Arena *arena, const void *piece, size_t size)
+{
+    for (Chunk **link = &arena->chunks; size >= OWN_CHUNK_SIZE && *link; link = &(*link)->next) {
+        Chunk *chunk = *link;
+        if (chunk->bytes == piece) {
+            *link = chunk->next;
+            arena->total -= size;
+            free(chunk);
+            return;
+        }
+    }
+}
+
 void arena_free(Arena *arena)
 {
     while (arena->chunks) {

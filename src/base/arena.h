@@ -13,6 +13,8 @@ typedef struct {
 
 /* Zeroed and aligned for any type. NULL when memory, or MAX_MEMORY_MIB, has run out. */
 void *arena_take(Arena *arena, size_t size);
+/* Frees a large piece early. A small one stays until the arena goes. */
+void arena_give_back(Arena *arena, const void *piece, size_t size);
 void arena_free(Arena *arena);
 
 #endif

@@ -45,17 +45,52 @@ void append_bytes(Text *text, const void *bytes, size_t size)
     text->v[text->n] = 0;
 }
 
+/* Names are made of %s and %d by the thousand, and libc's formatting is slow. Gives -1 for any
+ * other conversion, and for a result that may not fit. */
+static int format_plainly(char *out, int room, const char *format, va_list arguments)
+{
+    enum { MOST_DIGITS = 10 };
+    int length = 0;
+    for (; *format; format++) {
+        if (length + MOST_DIGITS >= room)
+            return -1;
+        if (*format != '%') {
+            out[length++] = *format;
+        } else if (*++format == 's') {
+            const char *part = va_arg(arguments, const char *);
+            while (part && *part && length < room)
+                out[length++] = *part++;
+            if (!part || *part)
+                return -1;
+        } else {
+            int number = *format == 'd' ? va_arg(arguments, int) : -1;
+            if (number < 0)
+                return -1;
+            for (int rest = number; rest >= 10; rest /= 10)
+                length++;
+            char *digit = out + length++;
+            do
+                *digit-- = (char)('0' + number % 10);
+            while (number /= 10);
+        }
+    }
+    return length;
+}
+
 static void append_arguments(Text *text, const char *format, va_list arguments)
 {
     char small[256];
     va_list first_try;
     va_copy(first_try, arguments);
-    size_t length = (size_t)max_int(vsnprintf(small, sizeof small, format, first_try), 0);
+    int plain_length = format_plainly(small, sizeof small, format, first_try);
     va_end(first_try);
-    if (length < sizeof small) {
-        append_bytes(text, small, length);
+    if (plain_length >= 0) {
+        append_bytes(text, small, (size_t)plain_length);
         return;
     }
+    va_copy(first_try, arguments);
+    size_t length = (size_t)max_int(vsnprintf(NULL, 0, format, first_try), 0);
+    va_end(first_try);
     reserve(text, length);
     text->n += (size_t)vsnprintf(text->v + text->n, length + 1, format, arguments);
 }
@@ -97,11 +132,9 @@ bool has_word(const char *words, const char *word)
     return false;
 }
 
-/* The length of the UTF-8 sequence at `at`, or 0 for an overlong, surrogate or broken one. */
+/* The length of the multi-byte sequence at `at`, or 0 for an overlong, surrogate or broken one. */
 static int sequence_length(const unsigned char *at)
 {
-    if (at[0] < 0x80)
-        return 1;
     if (at[0] < 0xC2 || at[0] > 0xF4)
         return 0;
     int length = 2 + (at[0] >= 0xE0) + (at[0] >= 0xF0);
@@ -117,7 +150,7 @@ const char *valid_utf8(Ctx *ctx, const char *text)
 {
     char *mended = NULL;
     for (size_t i = 0; text[i];) {
-        int length = sequence_length((const unsigned char *)text + i);
+        int length = text[i] & 0x80 ? sequence_length((const unsigned char *)text + i) : 1;
         if (!length) {
             mended = mended ? mended : copy_text(ctx, text, strlen(text));
             mended[i] = '?';

@@ -84,7 +84,7 @@ static void describe_node(Node *node, void *data)
     json_close(json, '}');
 }
 
-static void describe_conversion(Text *json, const Job *job)
+static void describe_conversion(Text *json, const Job *job, bool lists_nodes)
 {
     uint64_t weight_bytes = 0;
     for (int i = 0; i < job->names.constants.n; i++)
@@ -100,6 +100,8 @@ static void describe_conversion(Text *json, const Job *job)
     json_int(json, "weightBytes", (int64_t)weight_bytes);
     json_int(json, "fileBytes", (int64_t)(job->files.model.size + job->files.data.size));
     json_close(json, '}');
+    if (!lists_nodes)
+        return;
     json_open(json, "nodes", '[');
     visit_nodes(&job->model->graph, describe_node, &(NodeList){json, &job->names});
     json_close(json, ']');
@@ -115,7 +117,7 @@ static void describe_inspection(Text *json, const Job *job)
     describe_graph(json, job->program);
 }
 
-const char *report_text(Job *job)
+const char *report_text(Job *job, bool lists_nodes)
 {
     Text json = {&job->report};
     json_open(&json, NULL, '{');
@@ -127,8 +129,10 @@ const char *report_text(Job *job)
     describe_diagnostics(&json, &job->ctx);
     if (job->dump)
         json_string(&json, "dump", job->dump);
-    if (has_succeeded(job))
-        (job->purpose == INSPECT ? describe_inspection : describe_conversion)(&json, job);
+    if (has_succeeded(job) && job->purpose == INSPECT)
+        describe_inspection(&json, job);
+    else if (has_succeeded(job))
+        describe_conversion(&json, job, lists_nodes);
     json_close(&json, '}');
     return json.v;
 }

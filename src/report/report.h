@@ -5,7 +5,7 @@
 #include "job.h"
 #include "report/json.h"
 
-const char *report_text(Job *job);
+const char *report_text(Job *job, bool lists_nodes);
 
 /* Each writes one of its members. */
 void describe_diagnostics(Text *json, const Ctx *ctx);

@@ -156,3 +156,19 @@ test("a dictionary that was asked for must be usable", async () => {
   }
   await assertRefused(convert(source, { dictionary: "nowhere.txt" }), "unreadable-file");
 });
+
+test("long runs of characters, which skip the parser, mean what they would in it", async () => {
+  const run = Array.from({ length: 20 }, (_, i) => String.fromCodePoint(0x4e00 + i));
+  const items = run.map((character) => `  - ${character}\n`).join("");
+  const start = "PostProcess:\n  character_dict:\n";
+  for (const [yaml, expected] of [
+    [`${start}${items}  - ' '\n${items}  - 😀\n`, [...run, " ", ...run, "😀"]],
+    [`${start}${items}    tail\n`, [...run.slice(0, -1), `${run.at(-1)} tail`]],
+    [`Note: |\n${items}${start}  - a\n${items}`, ["a", ...run]],
+    [`${start}${items}  - p2o-run-0\n`, [...run, "p2o-run-0"]],
+  ]) {
+    const { model, weights } = adder(expected.length + 2).source;
+    const given = { ...files(yaml), "inference.json": model, "inference.pdiparams": weights };
+    await assertEmbeds(convert(tar(given)), expected.join("\n"));
+  }
+});

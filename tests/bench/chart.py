@@ -7,7 +7,7 @@ import statistics
 
 from converters import OURS, PEERS
 from real_models import EMPTY_NODE
-from targets import Rows, usages
+from summary import Rows, usages
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _LINE = 760, 210, 40, 56, 44
 _TITLE = "Time of the whole command: a dot for each model, a bar at the median"

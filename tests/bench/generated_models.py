@@ -13,6 +13,7 @@ import numpy as np
 import onnxruntime
 from converters import our_command
 from programs import LegacyProgram, PirProgram, weight_header
+from real_models import EMPTY_NODE
 from stopwatch import interleaved, measure
 
 Rows = Iterator[tuple[str, dict[str, Any]]]
@@ -89,6 +90,7 @@ def _weights_row(layers: int, width: int, repeats: int, scratch: Path) -> dict[s
             COPY: ["dd", f"if={weights}", f"of={output}", f"bs={4 << 20}"],
             "plain": our_command([plain, weights], output),
             "--fp16": our_command([plain, weights], output, "--fp16"),
+            "--int8-weights": our_command([plain, weights], output, "--int8-weights"),
             "batch norms": our_command([normalized, weights], output),
         }
         usage = interleaved(commands, repeats, scratch)
@@ -129,7 +131,7 @@ def operators(repeats: int, scratch: Path) -> Rows:
     for dialect, program_type, ending in dialects:
         for shape, build in [("chain", _chain), ("wide", _wide)]:
             with tempfile.TemporaryDirectory() as folder:
-                commands = {}
+                commands = {EMPTY_NODE: ["node", os.devnull]}
                 for count in OPERATOR_COUNTS:
                     path = Path(folder, f"{count}.{ending}")
                     path.write_bytes(build(program_type([1, 8]), count))

@@ -1,4 +1,4 @@
-"""Measure the command beside its peers, and print the results against their targets."""
+"""Measure the command beside its peers, and print the results."""
 
 from __future__ import annotations
 
@@ -16,7 +16,8 @@ sys.path.append(str(Path(__file__).resolve().parent.parent / "reference"))
 import environments
 
 _PACKAGES = [*environments.PACKAGES["onnx"], "onnxslim==0.1.98"]
-_REAL_PARTS = ["commands", "latency", "nodes"]
+_LATENCY_PARTS = ["latency", "web", "openvino"]
+_REAL_PARTS = ["commands", *_LATENCY_PARTS, "nodes"]
 _PARTS = [*_REAL_PARTS, "weights", "huge", "operators"]
 
 
@@ -44,15 +45,17 @@ def _options() -> argparse.Namespace:
 def _rows(part: str, options: argparse.Namespace, scratch: Path) -> Iterator[tuple[str, Any]]:
     import converters
     import generated_models
+    import latency
     import real_models
 
     if part in _REAL_PARTS:
         subjects = converters.subjects(options.folder, options.only)
         if not subjects:
             sys.exit(f"There is no such model that Paddle runs in {options.folder}")
+        module = latency if part in _LATENCY_PARTS else real_models
         for subject in subjects:
             try:
-                row = getattr(real_models, part)(subject, options.repeats, scratch)
+                row = getattr(module, part)(subject, options.repeats, scratch)
             except converters.CommandError as error:
                 row = {"usage": {}, "counts": {}, "failures": {"a command": str(error)}}
             yield subject.name, row

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-import targets
+import summary
 from converters import OURS
-from targets import Rows
+from summary import Rows
 
 
 def _table(title: str, rows: list[dict[str, str]]) -> str:
@@ -73,17 +73,9 @@ def _node_summary(models: list[dict[str, Any]]) -> list[dict[str, str]]:
 
 
 def markdown(results: dict[str, Rows]) -> str:
-    outcomes = [
-        {
-            "Measure": measure,
-            "Target": target,
-            "Reached": figure,
-            "": "met" if holds else "**miss**",
-        }
-        for measure, target, figure, holds in targets.outcomes(results)
-    ]
+    figures = [{"Measure": name, "Result": value} for name, value in summary.figures(results)]
     failures = {
-        (model, name): {"Model": model, "Converter": name, "Failure": reason}
+        (model, name, reason): {"Model": model, "Converter": name, "Failure": reason}
         for rows in results.values()
         for model, row in rows.items()
         for name, reason in row.get("failures", {}).items()
@@ -91,7 +83,10 @@ def markdown(results: dict[str, Rows]) -> str:
     large = results.get("weights", {}) | results.get("huge", {})
     timed = {
         "The commands: time, peak memory": (results.get("commands", {}), _time_and_memory),
-        "ONNX Runtime: load time, latency": (results.get("latency", {}), _load_and_run),
+        **{
+            f"{runtime}: load time, latency": (results.get(part, {}), _load_and_run)
+            for part, runtime in summary.RUNTIMES.items()
+        },
         "Large weights: time, peak memory": (large, _time_and_memory),
         "Many operators: time, peak memory": (results.get("operators", {}), _time_and_memory),
     }
@@ -103,6 +98,6 @@ def markdown(results: dict[str, Rows]) -> str:
             _table("Nodes: as written, after onnxslim", [_node_row(*row) for row in nodes.items()]),
             _table("Nodes in all", _node_summary(list(nodes.values()))),
             _table("Failures", list(failures.values())),
-            _table("Targets", outcomes),
+            _table("Summary", figures),
         ]
     )

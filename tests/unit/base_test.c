@@ -37,6 +37,20 @@ static void maps_keep_every_key(Builder *b)
     EXPECT(!map_get(&map, "conv2d_5000.w_0"));
 }
 
+static void text_is_formatted_as_by_printf(Builder *b)
+{
+    char expected[400];
+    for (int length = 230; length < 270; length++) {
+        const char *name = memset(allocate(b->ctx, length + 1, 1), 'x', (size_t)length);
+        const int numbers[] = {0, 9, 10, INT32_MAX, -1};
+        for (int i = 0; i < COUNT_OF(numbers); i++) {
+            snprintf(expected, sizeof expected, "%s_%d.", name, numbers[i]);
+            EXPECT(same_text(format_text(b->ctx, "%s_%d.", name, numbers[i]), expected));
+        }
+    }
+    EXPECT(same_text(format_text(b->ctx, "%d%% of %.1f", 5, 0.25), "5% of 0.2"));
+}
+
 static void json_is_valid_for_any_bytes(Builder *b)
 {
     Text json = {b->ctx};
@@ -71,6 +85,7 @@ int main(void)
 {
     run_test(halves_round_trip_and_round_to_even, NULL);
     run_test(maps_keep_every_key, NULL);
+    run_test(text_is_formatted_as_by_printf, NULL);
     run_test(json_is_valid_for_any_bytes, NULL);
     run_test(equal_diagnostics_are_counted_by_operator, NULL);
     run_test(allocate_too_much, "out-of-memory");

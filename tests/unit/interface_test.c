@@ -12,6 +12,7 @@ PINNED(p2o_inspect, Start);
 PINNED(p2o_free, void (*)(P2oResult *));
 PINNED(p2o_succeeded, bool (*)(const P2oResult *));
 PINNED(p2o_report, const char *(*)(P2oResult *));
+PINNED(p2o_brief_report, const char *(*)(P2oResult *));
 PINNED(p2o_segments, const P2oSegment *(*)(const P2oResult *, P2oOutput, size_t *));
 PINNED(p2o_output_size, uint64_t (*)(const P2oResult *, P2oOutput));
 PINNED(p2o_read_output, bool (*)(P2oResult *, P2oOutput, uint64_t, void *, size_t));

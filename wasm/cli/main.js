@@ -45,6 +45,7 @@ const ACTIONS = {
       throw usageError(say`${flag} and -o ${output} would both write to standard output`);
     }
     const conversion = await withSession(options, async (session, platform) => {
+      session.listsNodes = wantsJson;
       const plan = await session.plan(sourceOf(command), "convert");
       return planToFiles(session, platform, plan, output ?? paths.join(files[0], "..", plan.name));
     });
@@ -74,6 +75,7 @@ const ACTIONS = {
           session,
           parseSource(files),
           async (own, source) => {
+            own.listsNodes = wantsJson;
             const plan = await own.plan(source, "convert");
             return planToFiles(own, platform, plan, paths.join(folder, plan.name));
           },

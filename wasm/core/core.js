@@ -167,9 +167,9 @@ export class Core {
     return this.#call("run", action === "inspect") !== 0;
   }
 
-  /** The report of the last run, as JSON. */
-  report() {
-    const address = this.#call("report");
+  /** The report of the last run, as JSON. Its list of nodes takes long, and few callers read it. */
+  report(listsNodes = true) {
+    const address = this.#call("report", listsNodes);
     if (!address) throw outOfMemory();
     return this.#readText(address);
   }

@@ -114,9 +114,9 @@ EXPORT(run) bool job_run(bool inspect_only)
     return p2o_succeeded(job.result);
 }
 
-EXPORT(report) const char *job_report(void)
+EXPORT(report) const char *job_report(bool lists_nodes)
 {
-    return p2o_report(job.result);
+    return lists_nodes ? p2o_report(job.result) : p2o_brief_report(job.result);
 }
 
 EXPORT(segmentCount) size_t job_segment_count(P2oOutput output)

@@ -18,6 +18,7 @@ typedef struct JsonDocument {
     const char *text;
     jsmntok_t *tokens;
     Text decoded;
+    int room; /* for tokens */
 } Document;
 
 /* After parsing, a token's `parent` is reused for the index of the token after its contents. */
@@ -68,8 +69,15 @@ Json parse_json(const Draft *draft, const char *text, size_t size)
         fail_damaged(draft, "it is not valid JSON near byte %u", parser.pos);
 
     Document *document = NEW(draft->ctx, Document);
-    *document = (Document){draft, text, tokens, {draft->ctx}};
+    *document = (Document){draft, text, tokens, {draft->ctx}, room};
     return (Json){document, 0, count};
+}
+
+void free_json(Json root)
+{
+    const Document *document = root.document;
+    arena_give_back(&document->draft->ctx->arena, document->tokens,
+                    (size_t)document->room * sizeof(jsmntok_t));
 }
 
 static bool has_type(Json value, jsmntype_t type)

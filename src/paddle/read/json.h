@@ -13,6 +13,7 @@ typedef struct {
 
 /* `text` ends in a zero, and must outlive the result. */
 Json parse_json(const Draft *draft, const char *text, size_t size);
+void free_json(Json root);
 
 static inline bool json_exists(Json value)
 {

@@ -430,7 +430,7 @@ static void settle_shapeless(const Reader *r)
 void read_legacy(Draft *draft, const uint8_t *bytes, size_t size)
 {
     Ctx *ctx = draft->ctx;
-    Scratch lasting = new_scratch(ctx, 0);
+    Scratch lasting = new_scratch(ctx, size / 8 * 8);
     Reader r = {draft, parse_message(&lasting, &paddle__program__descriptor, bytes, size)};
     if (!r.stored || !r.stored->n_blocks)
         fail_damaged(draft, "it is cut short or garbled, at a length of %d bytes", (int)size);
@@ -445,4 +445,5 @@ void read_legacy(Draft *draft, const uint8_t *bytes, size_t size)
     if (!r.stored->version && r.has_devices)
         fail_damaged(draft, "it is cut short, before the version that Paddle writes at its end");
     settle_shapeless(&r);
+    arena_give_back(&ctx->arena, lasting.bytes, lasting.size);
 }

@@ -424,4 +424,5 @@ void read_pir(Draft *draft, const char *text, size_t size)
     Reader r = {draft};
     Json regions = json_member(json_member(root, "program"), "regions");
     read_region(&r, json_item(regions, 0), &program->main, NULL, (Vars){0});
+    free_json(root);
 }

@@ -22,6 +22,7 @@ Program *read_program(Ctx *ctx, const P2oFile *file)
         size_t start = bom_size(bytes, size);
         read_pir(&draft, (const char *)bytes + start, size - start);
     }
+    arena_give_back(&ctx->arena, bytes, size + 1);
     finish_draft(&draft);
     name_values(ctx, draft.program, convert_to_ssa(ctx, draft.program));
     return draft.program;
