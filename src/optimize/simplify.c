@@ -38,14 +38,9 @@ static void apply_until_settled(Builder *b, Graph *graph, const NodeRule *rules)
 
 void simplify(Builder *b, Graph *graph)
 {
-    static const NodeRule rules[] = {fold_again,
-                                     simplify_sizes,
-                                     simplify_movement,
-                                     fuse_spelled_out,
-                                     simplify_arithmetic,
-                                     fold_into_layer,
-                                     merge_products,
-                                     NULL};
+    static const NodeRule rules[] = {
+        fold_again,          simplify_sizes,  simplify_movement, fuse_spelled_out,
+        simplify_arithmetic, fold_into_layer, merge_products,    NULL};
     apply_until_settled(b, graph, rules);
     hoist_invariants(b, graph);
 }

@@ -1,7 +1,8 @@
 /* Forms that say the same, and that ONNX Runtime runs faster.
  *
  * On x86 it keeps the channels in blocks from one convolution to the next. A batch norm works on
- * those blocks, whereas a Mul or an Add with a constant, or a PRelu, makes it reorder them twice. */
+ * those blocks, whereas a Mul or an Add with a constant, or a PRelu, makes it reorder them twice.
+ */
 #include "ir/contents.h"
 #include "ir/words/formulas.h"
 #include "target/target.h"

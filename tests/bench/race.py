@@ -1,4 +1,4 @@
-"""Times several files of one model in turn. As a program, it serves requests to do so in OpenVINO."""
+"""Times several files of one model in turn. As a program, it does so in OpenVINO on request."""
 
 from __future__ import annotations
 

@@ -101,8 +101,8 @@ static Trip keep_next(Builder *b, Value *index, Values carried, const void *data
     next.v[OPEN] =
         logical_and(b, binary(b, OP_Xor, open, chosen), less_equal(b, overlap, threshold));
     bool ends_early = greedy->is_cut_per_image && dim_at(b, walk->scores, 1) != 1;
-    return (Trip){ends_early ? has_unsettled_image(b, walk, carried, best) : any_of(b, next.v[OPEN]),
-                  next};
+    return (Trip){
+        ends_early ? has_unsettled_image(b, walk, carried, best) : any_of(b, next.v[OPEN]), next};
 }
 
 static Value *paddle_suppression(Builder *b, const Greedy *greedy)

@@ -19,9 +19,9 @@ Values ranked(Builder *b, Candidates candidates);
 
 typedef struct {
     Candidates candidates;
-    double threshold;  /* a box that overlaps a kept one by more is dropped */
-    double eta;        /* below 1, it scales a threshold above 0.5 after each kept box */
-    int64_t survivors; /* a limit on what a lane keeps; negative for none */
+    double threshold;      /* a box that overlaps a kept one by more is dropped */
+    double eta;            /* below 1, it scales a threshold above 0.5 after each kept box */
+    int64_t survivors;     /* a limit on what a lane keeps; negative for none */
     bool is_cut_per_image; /* the caller keeps only the best `survivors` of each image's lanes */
 } Greedy;
 
