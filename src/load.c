@@ -52,16 +52,27 @@ static void place_weights(void *data)
         predict_weights(&job->ctx, job->program);
 }
 
-static void find_quantizer(Op *op, void *is_found)
+typedef struct {
+    const char *part;
+    bool is_found;
+} Search;
+
+static void match_type(Op *op, void *data)
 {
-    *(bool *)is_found |= strstr(op->type, "quantize") != NULL;
+    Search *search = data;
+    search->is_found |= strstr(op->type, search->part) != NULL;
+}
+
+static bool has_operator_like(const Program *program, const char *part)
+{
+    Search search = {part};
+    visit_operators(&program->main, match_type, &search);
+    return search.is_found;
 }
 
 static void dequantize_for_target(Ctx *ctx, const Program *program)
 {
-    bool is_quantized = false;
-    visit_operators(&program->main, find_quantizer, &is_quantized);
-    if (!is_quantized || ctx->options->dequantize)
+    if (!has_operator_like(program, "quantize") || ctx->options->dequantize)
         return;
     P2oOptions *options = copy_of(ctx, ctx->options, 1, sizeof *options);
     options->dequantize = true;
@@ -73,7 +84,10 @@ static void dequantize_for_target(Ctx *ctx, const Program *program)
 /* Tells whether the program was cut. */
 static bool choose_outputs(Ctx *ctx, Program *program, const Target *target)
 {
-    bool lacks_nms = target->lacks[OP_NonMaxSuppression];
+    /* Matrix NMS is a loop over as many blocks of boxes as the data gives. */
+    bool lacks_loops = target->lacks[OP_Loop] || target->lacked_uses[OP_Loop];
+    bool lacks_nms = target->lacks[OP_NonMaxSuppression] ||
+                     (lacks_loops && has_operator_like(program, "matrix_nms"));
     Map signatures = ctx->options->no_nms || lacks_nms ? index_signatures(ctx) : (Map){0};
     NmsOperands operands = {nms_operands, &signatures};
     if (cut_program(ctx, program, ctx->options, operands))

@@ -15,8 +15,9 @@ bool has_dtype(const Target *target, DType dtype)
 
 bool has_kernel(const Target *target, OnnxOp op, DType dtype)
 {
+    bool reads_bytes = op == OP_Cast && dtype == U8 && target->quirks & TAKES_BYTES;
     return has_operator(target, op) && operator_takes(op, dtype, target->opset) &&
-           (!dtype || (target->dtypes & ~target->lacked_dtypes[op]) >> dtype & 1);
+           (!dtype || reads_bytes || (target->dtypes & ~target->lacked_dtypes[op]) >> dtype & 1);
 }
 
 static int lowest_for_values(const Node *node, Values values)

@@ -25,7 +25,7 @@ typedef enum {
     SIMPLE_MOVES = 1 << 12,
     SYMBOLIC_SIZES = 1 << 13,
     UNNAMED_RUNTIME = 1 << 14,
-    MATCHES_LSTM_TAIL = 1 << 15,
+    PNNX_PATTERNS = 1 << 15,
     WEAK_BROADCASTS = 1 << 16,
     TRUNCATES_TO_BOOL = 1 << 17,
     UNSTABLE_TOP_K = 1 << 18,

@@ -1,5 +1,6 @@
 /* Which uses of an operator a node makes. */
 #include "ir/words/indexing.h"
+#include "ir/words/unroll.h"
 #include "target/target.h"
 #include <math.h>
 
@@ -123,7 +124,7 @@ static bool joins_unrelated_sizes(Builder *b, const Node *node)
     for (int i = 1; i < node->inputs.n; i++)
         for (int d = 0; d < first->rank; d++)
             if (d != axis && first->dims[d] != node->inputs.v[i]->dims[d] &&
-                !is_known(first->dims[d]) && !follows_from_inputs(b, first->dims[d]))
+                !follows_from_inputs(b, first->dims[d]))
                 return true;
     return false;
 }

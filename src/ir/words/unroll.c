@@ -5,6 +5,15 @@ Value *as_condition(Builder *b, Value *value)
     return cast(b, as_scalar(b, value), BOOL);
 }
 
+bool any_is_sized_by_data(const Builder *b, Values values)
+{
+    for (int i = 0; i < values.n; i++)
+        for (int axis = 0; values.v[i] && axis < values.v[i]->rank; axis++)
+            if (!follows_from_inputs(b, values.v[i]->dims[axis]))
+                return true;
+    return false;
+}
+
 /* A decoder goes on while `i < limit and not finished`, of which only the first part folds. */
 static bool is_false(Builder *b, const Value *condition, int depth)
 {
@@ -64,7 +73,8 @@ Values unrolled(Builder *b, Value *trips, Value *condition, Values carried, Loop
 {
     int64_t count = INT64_MAX;
     /* Without a trip, nothing tells what the loop would have scanned. */
-    if ((trips && !known_int(b, trips, &count)) || count < 1 || is_false(b, condition, 0))
+    if ((trips && !known_int(b, trips, &count)) || count < 1 || is_false(b, condition, 0) ||
+        any_is_sized_by_data(b, carried))
         return NO_VALUES;
     Graph *outer = b->graph;
     Graph flat = {0};

@@ -6,8 +6,10 @@
 #include "ir/words/words.h"
 
 Value *as_condition(Builder *b, Value *value); /* a bool scalar */
+/* Whether the data decides a size of one of them, as it does the count of detections. */
+bool any_is_sized_by_data(const Builder *b, Values values);
 /* Like `loop`, with a condition from `as_condition`. No values, and no nodes, if the trips have no
- * known bound or would be too many. */
+ * known bound or would be too many, or if the data sizes what they carry. */
 Values unrolled(Builder *b, Value *trips, Value *condition, Values carried, LoopBody build,
                 const void *data);
 

@@ -56,7 +56,26 @@ static Values compare_difference(Builder *b, const Node *node, const Target *tar
     return one_value(b, is_above(b, sub(b, node->inputs.v[0], node->inputs.v[1]), 0));
 }
 
+/* It reads past the end of a choice that is neither one number nor of the result's shape. */
+static Values expand_choices(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    Values inputs = clone_values(b, node->inputs);
+    bool has_changed = false;
+    for (int i = 1; i < 3; i++) {
+        const Value *choice = inputs.v[i];
+        if (element_count(choice) == 1 || same_shape(choice, node->outputs.v[0]) ||
+            made_by(choice, OP_Expand))
+            continue;
+        Value *wide = expand(b, inputs.v[i], shape_of(b, inputs.v[0]));
+        inputs.v[i] = expand(b, wide, shape_of(b, node->inputs.v[3 - i]));
+        has_changed |= !same_shape(inputs.v[i], choice);
+    }
+    return has_changed ? emit_like(b, node, inputs) : NO_VALUES;
+}
+
 const Rewrite mnn_rewrites[] = {
+    {OP_Where, WEAK_BROADCASTS, expand_choices},
     {OP_Greater, LACKS_OPERATOR, compare_difference},
     {OP_Cast, TRUNCATES_TO_BOOL, compare_with_zero},
     {OP_MatMul, WEAK_BROADCASTS, expand_batches},

@@ -78,7 +78,7 @@ static Values name_targets_for_nms(Builder *b, const Node *node, const Target *t
     (void)target;
     if (find_attr(node, "for_thin_boxes"))
         diagnose(b->ctx, CODE_NMS_CONTROL_FLOW,
-                 "NMS holds an If and a Loop, which MNN, tract, OpenCV 4 and ncnn cannot run");
+                 "NMS holds an If and a Loop, which only ONNX Runtime is known to run right");
     return NO_VALUES;
 }
 

@@ -21,7 +21,8 @@ static Values start_from_zeros(Builder *b, const Node *node, const Target *targe
 
 static Value *backwards(Builder *b, Value *steps)
 {
-    return slice(b, steps, VECTOR(b, -1), VECTOR(b, INT64_MIN), VECTOR(b, 0), VECTOR(b, -1));
+    Value *count = size_of(b, steps, 0);
+    return gather(b, steps, sub(b, plus(b, count, -1), iota(b, count)), 0);
 }
 
 static Values run_forwards(Builder *b, const Node *node, const Target *target)

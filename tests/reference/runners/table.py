@@ -1,77 +1,88 @@
-"""Takes each model through each target, and prints the results as a table in Markdown."""
+"""Takes each model through each target, and prints the results as tables in Markdown."""
 
 from __future__ import annotations
 
+import functools
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from models import reference
 from models.converter import MismatchError, RefusedError
 from models.discovery import Model
-from models.verdict import Verdict
 
-from runners import drivers
+from runners import drivers, options
 from runners.process import Runner
 from runners.trial import error_in
 
 REFUSED, FAILED = "refused", "FAIL"
+_Row = dict[str, str]
+_Trial = Callable[[str, Runner, Path], float]
 
 
-def _judge(model: Model, runners: dict[str, Runner], folder: Path) -> Verdict:
-    verdict, found = Verdict(model.name), reference.load(model.cache)
-    if found is None or found.error:
-        verdict.failures.append(f"no reference from Paddle: {found and found.error}")
-        return verdict
-    for target, runner in runners.items() if found.run_count else []:
-        try:
-            error = error_in(target, runner, model, found, folder)
-            verdict.cells[target] = f"{error:.0e}".replace("e-0", "e-") if error else "0"
-            verdict.cells[target] += f" ({runner.remark})" if runner.remark else ""
-        except MismatchError as mismatch:
-            is_refusal = isinstance(mismatch, RefusedError) and mismatch.is_only("target-lacks")
-            verdict.cells[target] = REFUSED if is_refusal else FAILED
-            (verdict.notes if is_refusal else verdict.failures).append(
-                f"{target}: {mismatch}"[:700]
-            )
-    return verdict
-
-
-def _takes_pictures(model: Model) -> bool:
-    return any(array.ndim == 4 for array in reference.load_run(model.cache, 0).feed.values())
+def _cell(trial: _Trial, target: str, runner: Runner) -> str:
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            error = trial(target, runner, Path(folder))
+    except MismatchError as mismatch:
+        print(f"    {target}: {mismatch}"[:700], file=sys.stderr)
+        is_refusal = isinstance(mismatch, RefusedError) and all(
+            error["code"] == "target-lacks" or error["option"] == "int8Weights"
+            for error in mismatch.errors
+        )
+        return REFUSED if is_refusal else FAILED
+    figure = f"{error:.0e}".replace("e-0", "e-") if error else "0"
+    return f"{figure} ({runner.remark})" if runner.remark else figure
 
 
 def _print_row(*cells: str) -> None:
     print("|", " | ".join(cells), "|")
 
 
-def compare_all(models: list[Model], targets: list[str]) -> bool:
-    """Print each model's error in each runtime, and return whether all are within bounds."""
-    runners = {name: Runner(drivers.command_for(name)) for name in targets}
-    _print_row("Model", *targets)
-    _print_row(*["---"] * (1 + len(targets)))
-    verdicts = {}
-    try:
-        for model in models:
-            with tempfile.TemporaryDirectory() as folder:
-                verdict = verdicts[model] = _judge(model, runners, Path(folder))
-            _print_row(model.name, *(verdict.cells.get(name, "-") for name in targets))
-            for line in verdict.failures + verdict.notes:
-                print(f"    {line}", file=sys.stderr)
-    finally:
-        for runner in runners.values():
-            runner.close()
+def _row(name: str, trial: _Trial, runners: dict[str, Runner]) -> _Row:
+    row = {target: _cell(trial, target, runner) for target, runner in runners.items()}
+    _print_row(f"`{name}`", *row.values())
+    return row
 
+
+def _takes_pictures(model: Model) -> bool:
+    return any(array.ndim == 4 for array in reference.load_run(model.cache, 0).feed.values())
+
+
+def _print_totals(rows: dict[Model, _Row], runners: dict[str, Runner]) -> None:
+    pictures = [row for model, row in rows.items() if _takes_pictures(model)]
     print()
     _print_row("Target", "Version", "Match", "Refused", "Fail", "Picture models that match")
     _print_row(*["---"] * 6)
     for name, runner in runners.items():
-        cells = {model: each.cells[name] for model, each in verdicts.items() if name in each.cells}
-        kinds = Counter(cell if cell in (REFUSED, FAILED) else "match" for cell in cells.values())
-        pictures = [
-            cell not in (REFUSED, FAILED) for m, cell in cells.items() if _takes_pictures(m)
+        cells = Counter(row[name] for row in rows.values())
+        counts = [len(rows) - cells[REFUSED] - cells[FAILED], cells[REFUSED], cells[FAILED]]
+        matches = sum(row[name] not in (REFUSED, FAILED) for row in pictures)
+        _print_row(f"`{name}`", runner.version, *map(str, counts), f"{matches} of {len(pictures)}")
+
+
+def compare_all(models: list[Model], targets: list[str]) -> bool:
+    """Print each model's error in each runtime, and return whether all are within bounds."""
+    found = {model: reference.load(model.cache) for model in models}
+    if unasked := [model.name for model, each in found.items() if each is None or each.error]:
+        sys.exit(f"There is no reference from Paddle for {', '.join(unasked)}")
+    runners = {name: Runner(drivers.command_for(name)) for name in targets}
+    _print_row("Model", *(f"`{name}`" for name in targets))
+    _print_row(*["---"] * (1 + len(targets)))
+    try:
+        rows = {
+            model: _row(model.name, functools.partial(error_in, model, each), runners)
+            for model, each in found.items()
+            if each.run_count
+        }
+        option_rows = [
+            _row(name, functools.partial(options.error_with, flags), runners)
+            for name, flags in options.FLAGS.items()
         ]
-        counts = [str(kinds[kind]) for kind in ("match", REFUSED, FAILED)]
-        _print_row(name, runner.version, *counts, f"{sum(pictures)} of {len(pictures)}")
-    return not any(verdict.failures for verdict in verdicts.values())
+    finally:
+        for runner in runners.values():
+            runner.close()
+    _print_totals(rows, runners)
+    return not any(FAILED in row.values() for row in [*rows.values(), *option_rows])

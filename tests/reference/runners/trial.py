@@ -54,7 +54,7 @@ def _check_blank_picture(actual: list[np.ndarray], expected: list[np.ndarray]) -
         raise MismatchError(f"on a blank picture the sizes are {counts[0]}, not {counts[1]}")
 
 
-def error_in(target: str, runner: Runner, model: Model, found: Reference, folder: Path) -> float:
+def error_in(model: Model, found: Reference, target: str, runner: Runner, folder: Path) -> float:
     run = reference.load_run(model.cache, 0)
     files = converter.files_of(model, found)
     files += [f"--replace-op={op}={model.cache / file}" for op, file in found.replacements.items()]

@@ -44,8 +44,8 @@ export default {
     "只有数值有限时，{0} 的结果才与 Paddle 一致",
   "For such inputs, choose the target onnxruntime.": "对于这类输入，请选择目标 onnxruntime。",
   "Fix {0} with --input-value.": "请用 --input-value 固定 {0}。",
-  "NMS holds an If and a Loop, which MNN, tract, OpenCV 4 and ncnn cannot run":
-    "NMS 含有 If 和 Loop，MNN、tract、OpenCV 4 和 ncnn 无法运行",
+  "NMS holds an If and a Loop, which only ONNX Runtime is known to run right":
+    "NMS 含有 If 和 Loop，已知只有 ONNX Runtime 能正确运行",
   "Give an input's name and its elements, as in scale_factor=1,1.":
     "请给出输入的名称及其元素，例如 scale_factor=1,1。",
   "the input value {0}={1} {2}": "输入值 {0}={1} {2}",

@@ -9,6 +9,7 @@ import numpy as np
 from runners.drivers import NUMPY, Feed, Run
 
 TARGETS = {"mnn": ["mnn==3.6.1", NUMPY]}
+_WINOGRAD_MEMORY_LEVEL = 3
 
 
 def load() -> tuple[str, Run]:
@@ -26,6 +27,7 @@ def load() -> tuple[str, Run]:
         with tempfile.NamedTemporaryFile(suffix=".mnn") as file:
             _tools.mnnconvert(["", "-f", "ONNX", "--modelFile", path, "--MNNModel", file.name])
             manager = MNN.nn.create_runtime_manager((settings,))
+            manager.set_hint(_WINOGRAD_MEMORY_LEVEL, 0)  # large tiles round by up to 2e-3
             net = MNN.nn.load_module_from_file(file.name, [*feed], outputs, runtime_manager=manager)
             results = net.forward([tensor(array) for array in feed.values()])
         if len(results) != len(outputs):
