@@ -17,3 +17,10 @@ for (const name of what === "kill" ? ["renameSync", "linkSync", "rmSync"] : ["re
     return original(...values);
   };
 }
+
+// As if another run put a shorter model in place between this one's look at it and its read.
+const { openSync } = fs;
+fs.openSync = (path, flags, ...rest) => {
+  if (what === "shorten" && flags === "r" && path.endsWith(".onnx")) fs.truncateSync(path, Number(step));
+  return openSync(path, flags, ...rest);
+};

@@ -57,6 +57,13 @@ test("runs at once leave one run's pair", async (t) => {
   }
 });
 
+test("an earlier model that changes while it is looked at is still replaced", async (t) => {
+  const folder = setUp(t);
+  assertExit(p2o(folder, ...toPair("a")), 0);
+  assert.deepEqual(await disturbed(folder, "shorten 20", toPair("b")), [0, null]);
+  assert.equal(await identify(join(folder, "out/m.onnx")), "b2");
+});
+
 test("killed at any step, it leaves a whole model, and the next run clears up", async (t) => {
   const folder = setUp(t);
   const seen = [];

@@ -71,7 +71,7 @@ export function destinationOf(session, platform, path) {
   const isStream = DESCRIPTOR_PATH.test(target) || (existing !== null && !existing.isFile());
   if (!existing || isStream) return { path, target, isStream, mode: undefined };
 
-  const kind = session.core.sniff(platform.peek(path, existing));
+  const kind = session.core.sniff(writing(path, () => platform.peek(path)));
   if (PADDLE_KIND.test(kind) || [path, target].some((p) => PADDLE_NAME.test(paths.basename(p)))) {
     const message = say`the output ${path} would overwrite a Paddle file or an archive`;
     throw failure("output-is-input", message, otherName);
@@ -148,7 +148,7 @@ export function linkedName(session, platform, plan, output) {
     const message = say`the weights ${place} are a symbolic or a hard link, which ONNX does not load`;
     throw failure("bad-link", message, advice, "linkWeights");
   }
-  const there = platform.peek(place, occupant);
+  const there = writing(place, () => platform.peek(place));
   // With no weights to compare with, the core checks that this file fits the program.
   if (!weights) plan.model.weights = there;
   else if (!(onDisk && isSameFile(onDisk.stats, occupant)) && !haveSameBytes(weights, there)) {

@@ -201,15 +201,16 @@ export class NodePlatform {
   }
 
   /**
-   * A file that is no part of the source.
+   * A file that is no part of the source. Another run may replace it at any moment, so it is opened
+   * first and measured then.
    * @param {string} location
-   * @param {fs.BigIntStats} stats
    */
-  peek(location, stats) {
-    return new InputFile(
-      paths.basename(location),
-      new DiskFile(location, stats, this.#descriptors),
-    );
+  peek(location) {
+    const descriptor = fs.openSync(location, "r");
+    const stats = fs.fstatSync(descriptor, { bigint: true });
+    const file = new DiskFile(location, stats, this.#descriptors);
+    this.#descriptors.set(file, descriptor);
+    return new InputFile(paths.basename(location), file);
   }
 
   close() {
