@@ -33,7 +33,8 @@ static Values raise_threshold(Builder *b, const Node *node, const Target *target
 {
     (void)target;
     double threshold;
-    if (find_attr(node, "center_point_box") || !known_float(b, input_of(node, 3), &threshold))
+    if (find_attr(node, "center_point_box") || !known_float(b, input_of(node, 3), &threshold) ||
+        threshold >= 1)
         return NO_VALUES; /* only the node made here spells it out */
     Values inputs = clone_values(b, node->inputs);
     inputs.v[3] = float_vector(b, F32, FLOATS(fmaxf(nextafterf((float)threshold, 2), FLT_MIN)));
