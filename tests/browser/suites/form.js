@@ -65,7 +65,7 @@ describe("the form", () => {
     }
     await turnOn(page, "fp16");
     await turnOn(page, "linkWeights");
-    assert.match(await faultAt(page, "linkWeights"), /cannot be halved/);
+    assert.match(await faultAt(page, "linkWeights"), /cannot be rounded/);
     await page.locator("footer").scrollIntoViewIfNeeded();
     const { y } = await page.locator("#status-heading").boundingBox();
     assert.ok(y > 0 && y < 100);
