@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import environments
-import onnx
-import onnxslim
 from environments import CACHE, ROOT, digest
 from models import collection, discovery, reference
 from models.converter import files_of
@@ -54,18 +52,6 @@ def our_file(subject: Subject, scratch: Path, *flags: str) -> Path:
     output = scratch / f"model{''.join(flags)}.onnx"
     measure(our_command(subject.files, output, *flags))
     return output
-
-
-def slimmed(path: Path) -> Path | None:
-    """What onnxslim makes of a peer's file, if anything. It is cached, and so is a failure."""
-    output = path.with_name(f"onnxslim-{onnxslim.__version__}.onnx")
-    if not output.exists():
-        try:
-            data = onnxslim.slim(onnx.load(path)).SerializeToString()
-        except Exception:
-            data = b""
-        environments.write_whole(output, data)
-    return output if output.stat().st_size else None
 
 
 def _paddle2onnx(programs: Path, files: list[Path], output: Path) -> Command:

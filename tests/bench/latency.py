@@ -13,11 +13,12 @@ from pathlib import Path
 import environments
 import onnx
 import onnxruntime
-from converters import OURS, P2O, Subject, our_file, peers_files, slimmed
+from converters import OURS, P2O, Subject, our_file, peers_files
 from models import description, reference
 from race import LIMITS, Loader, Row, race, timed
 from runners import pack
 from runners.drivers import openvino as openvino_driver
+from slimming import slimmed
 
 DEQUANTIZED = "--dequantize"
 NAMED = "--target onnxruntime"
