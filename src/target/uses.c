@@ -164,6 +164,13 @@ static bool has_other_activations(const Node *node)
     return false;
 }
 
+static bool follows_activated_convolution(const Value *x)
+{
+    const Node *first = x->producer;
+    return first && is_elementwise(first->op) && first->op != OP_Add && first->op != OP_Neg &&
+           (made_by(input_of(first, 0), OP_Conv) || made_by(input_of(first, 1), OP_Conv));
+}
+
 static bool has_uneven_pads(const Node *node)
 {
     Ints pads = node_ints(node, "pads");

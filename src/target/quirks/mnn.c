@@ -74,7 +74,16 @@ static Values expand_choices(Builder *b, const Node *node, const Target *target)
     return has_changed ? emit_like(b, node, inputs) : NO_VALUES;
 }
 
+/* A number over a packed picture reads the wrong lanes. */
+static Values multiply_by_reciprocal(Builder *b, const Node *node, const Target *target)
+{
+    if (!same_text(lacked_use(b, target, node), "of-number"))
+        return NO_VALUES;
+    return one_value(b, mul(b, unary(b, OP_Reciprocal, node->inputs.v[1]), node->inputs.v[0]));
+}
+
 const Rewrite mnn_rewrites[] = {
+    {OP_Div, LACKS_OPERATOR, multiply_by_reciprocal},
     {OP_Where, WEAK_BROADCASTS, expand_choices},
     {OP_Greater, LACKS_OPERATOR, compare_difference},
     {OP_Cast, TRUNCATES_TO_BOOL, compare_with_zero},
