@@ -19,13 +19,17 @@ export function steadily(draw) {
     draw();
     if (anchor?.checkVisibility()) scrollBy(0, anchor.getBoundingClientRect().top - top);
   };
-  const release = () => {
-    // The click comes after the release, in the same turn of the event loop.
-    setTimeout(() => {
-      isPressed = false;
-      if (isDue) redraw();
-    });
+  const endPress = () => {
+    isPressed = false;
+    if (isDue) redraw();
   };
+  // A click, if one comes, follows the release in the same turn of the event loop.
+  const release = () => setTimeout(endPress);
+  // Drawing during the click of a checkbox or its label would undo the tick before it is reported.
+  addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element && target.closest("input, label"))) endPress();
+  });
+  addEventListener("change", ({ target }) => Object(target).type === "checkbox" && endPress());
   addEventListener("pointerover", ({ target }) => {
     pointed = target instanceof Element ? target : null;
   });

@@ -54,8 +54,22 @@ export async function visit(t, { url = server.origin + PAGE_PATH, otherOrigin, .
       context.removeAllListeners(event);
     assert.deepEqual(faults, []);
   });
+  if (process.env.P2O_LAG) await page.addInitScript(delayTimers, Number(process.env.P2O_LAG));
   await page.goto(url);
   return page;
+}
+
+/** As on a busy machine, so that a test which does not wait for the page fails every time. */
+function delayTimers(lag) {
+  const { setTimeout, requestAnimationFrame, fetch } = window;
+  const later = (work) => setTimeout(work, lag);
+  window.setTimeout = (work, delay = 0) => setTimeout(work, delay + lag);
+  window.requestAnimationFrame = (work) => requestAnimationFrame((time) => later(() => work(time)));
+  window.fetch = (...words) => new Promise(later).then(() => fetch(...words));
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (...words) {
+    later(() => postMessage.apply(this, words));
+  };
 }
 
 /** Writes files, and gives the paths of those at the top: what a visitor would drag. */

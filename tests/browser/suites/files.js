@@ -24,6 +24,7 @@ import {
   downloadOne,
   onDesktop,
   READY,
+  startOver,
   visit,
   writtenByCommand,
 } from "../support.js";
@@ -84,7 +85,7 @@ describe("taking files", () => {
     ]) {
       assert.match(await outcomeOf(page, action), READY);
       assert.ok(expected.equals(await downloadOne(page)));
-      await page.click("text=Start over");
+      await startOver(page);
       assert.deepEqual(await heldFiles(page), []);
     }
   });
@@ -96,11 +97,11 @@ describe("taking files", () => {
     await page.locator(".box", { hasText: "conv2d" }).first().waitFor();
     assert.match(await dropAndWait(page, params), READY);
 
-    await page.click("text=Start over");
+    await startOver(page);
     assert.match(await dropAndWait(page, params), /Now add the program/);
     assert.match(await dropAndWait(page, model), READY);
 
-    await page.click("text=Start over");
+    await startOver(page);
     await drop(page, model);
     await drop(page, params);
     await page.getByRole("heading", { name: READY }).waitFor();
@@ -117,7 +118,7 @@ describe("taking files", () => {
       assert.match(await dropAndWait(page, early), /Now add the/);
       assert.match(await dropAndWait(page, late), READY);
       assert.ok(writtenByCommand(t, ...two).equals(await downloadOne(page)));
-      await page.click("text=Start over");
+      await startOver(page);
     }
   });
 

@@ -16,7 +16,7 @@ import {
   weights,
 } from "../../api/support.js";
 import { dropAndWait } from "../driver.js";
-import { onDesktop, READY, visit, writtenByCommand } from "../support.js";
+import { onDesktop, READY, startOver, visit, writtenByCommand } from "../support.js";
 
 describe("mistakes", () => {
   test("each is named, with what to do", async (t) => {
@@ -41,7 +41,7 @@ describe("mistakes", () => {
     for (const [files, explanation] of mistakes) {
       assert.match(await dropAndWait(page, ...onDesktop(t, files)), explanation);
       assert.equal(await page.locator(".download").count(), 0);
-      await page.click("text=Start over");
+      await startOver(page);
     }
   });
 

@@ -54,7 +54,7 @@ describe("the page", () => {
     const page = await visit(t);
     await dropAndWait(page, shapes.legacy);
     await page.locator(".box").first().waitFor();
-    await page.click("text=Start over");
+    await startOver(page);
     const release = await holdWorkers(page);
     await drop(page, shapes.pir);
     await page.getByRole("progressbar").waitFor();
