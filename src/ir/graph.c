@@ -98,6 +98,14 @@ void set_attr(Ctx *ctx, Node *node, Attr attr)
         PUSH(ctx, node->attrs, attr);
 }
 
+Node with_attr(Ctx *ctx, const Node *node, Attr attr)
+{
+    Node copy = *node;
+    copy.attrs = (Attrs){copy_of(ctx, node->attrs.v, node->attrs.n, sizeof(Attr)), node->attrs.n};
+    set_attr(ctx, &copy, attr);
+    return copy;
+}
+
 void remove_attr(Node *node, const char *name)
 {
     int count = 0;

@@ -105,8 +105,9 @@ Attr *find_attr(const Node *node, const char *name);
 int64_t node_int(const Node *node, const char *name, int64_t fallback);
 double node_float(const Node *node, const char *name, double fallback);
 const char *node_string(const Node *node, const char *name, const char *fallback);
-Ints node_ints(const Node *node, const char *name); /* empty when absent */
-void set_attr(Ctx *ctx, Node *node, Attr attr);     /* copies a list */
+Ints node_ints(const Node *node, const char *name);    /* empty when absent */
+void set_attr(Ctx *ctx, Node *node, Attr attr);        /* copies a list */
+Node with_attr(Ctx *ctx, const Node *node, Attr attr); /* a copy, in no graph */
 void remove_attr(Node *node, const char *name);
 /* Of the inputs and outputs that the operator computes on, unlike its indices or sizes. */
 DType computing_dtype(const Node *node);

@@ -11,6 +11,8 @@ static bool cannot_fail(const Node *node)
     const Value *constant = input_of(node, 1);
     if (!constant || !constant->contents || !x->rank)
         return false;
+    if (node->op == OP_Split)
+        return node_int(node, "axis", 0) == 0 && is_known(x->dims[0]);
     bool is_plain = node->op == OP_Add || node->op == OP_MatMul || node->op == OP_Gemm;
     return is_plain && !node->attrs.n && is_known(x->dims[x->rank - 1]) &&
            constant->rank <= (node->op == OP_Add ? 1 : 2) &&
@@ -32,7 +34,9 @@ static void hoist_from(Builder *b, Graph *body, Nodes *outside)
     mark_all(body->outputs, varies); /* a body gives only values of its own */
     for (int i = 0; i < body->nodes.n; i++) {
         Node *node = body->nodes.v[i];
-        bool stays = !cannot_fail(node) || node->outputs.v[0]->mark == varies;
+        bool stays = !cannot_fail(node);
+        for (int k = 0; k < node->outputs.n; k++)
+            stays |= node->outputs.v[k]->mark == varies;
         for (int k = 0; k < node->inputs.n; k++)
             stays |= node->inputs.v[k] && node->inputs.v[k]->mark == varies;
         if (stays) {

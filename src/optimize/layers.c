@@ -174,10 +174,7 @@ static Value *fold_padding(Builder *b, const Node *conv)
         if (is_spatial)
             PUSH(b->ctx, both, sum);
     }
-    Node padded = *conv;
-    padded.attrs =
-        (Attrs){copy_of(b->ctx, conv->attrs.v, conv->attrs.n, sizeof(Attr)), conv->attrs.n};
-    set_attr(b->ctx, &padded, attr_ints("pads", both));
+    Node padded = with_attr(b->ctx, conv, attr_ints("pads", both));
     return emit_like(b, &padded, VALUES(padding->inputs.v[0], conv->inputs.v[1], input_of(conv, 2)))
         .v[0];
 }

@@ -3,13 +3,17 @@
  * On x86 it keeps the channels in blocks from one convolution to the next. A batch norm works on
  * those blocks, whereas a Mul or an Add with a constant, or a PRelu, makes it reorder them twice.
  */
+#include <math.h>
+
 #include "ir/contents.h"
 #include "ir/words/formulas.h"
 #include "target/target.h"
 
+enum { BLOCK = 8, SMALLEST_WINDOW_TO_PART = 9 };
+
 static bool is_feature_map(const Value *x)
 {
-    return x->follows_conv && x->dtype == F32 && x->rank == 4 && x->dims[1] >= 8 &&
+    return x->follows_conv && x->dtype == F32 && x->rank == 4 && x->dims[1] >= BLOCK &&
            x->dims[1] <= SMALL_TENSOR;
 }
 
@@ -58,6 +62,38 @@ static Value *prelu_as_norms(Builder *b, const Node *node)
     return add(b, scaled_by_norm(b, below, number_minus(b, 1, slope), zero), x);
 }
 
+/* With one slope, it is an activation that a convolution can include. */
+static Value *prelu_as_leaky_relu(Builder *b, const Node *node)
+{
+    Value *x = node->inputs.v[0];
+    double slope;
+    if (x->dtype != F32 || !x->follows_conv || !known_float(b, node->inputs.v[1], &slope) ||
+        !(fabs(slope) < 1))
+        return NULL;
+    return emit(b, OP_LeakyRelu, VALUES(x), ATTRS(attr_float("alpha", slope)));
+}
+
+/* It computes a whole block of filters where there is one. Filtering each channel apart, and adding
+ * them up afterwards, spends that block on a window of one element. PicoDet's heads have such. */
+static Value *single_filter_as_depthwise(Builder *b, const Node *conv)
+{
+    Value *x = conv->inputs.v[0];
+    Value *weight = conv->inputs.v[1];
+    if (!is_feature_map(x) || !weight->contents || weight->dims[0] != 1 || x->dims[1] % BLOCK ||
+        weight->dims[2] * weight->dims[3] < SMALLEST_WINDOW_TO_PART)
+        return NULL;
+    Dim channels = x->dims[1];
+    weight = reshape_to(b, weight, INTS(channels, 1, weight->dims[2], weight->dims[3]));
+    if (!weight->contents)
+        return NULL;
+    Node depthwise = with_attr(b->ctx, conv, attr_int("group", channels));
+    x = emit_like(b, &depthwise, VALUES(x, weight)).v[0];
+    Value *ones = full(b, VECTOR(b, 1, channels, 1, 1), scalar(b, F32, 1));
+    Attrs window = ATTRS(attr_ints("kernel_shape", INTS(1, 1)), attr_ints("strides", INTS(1, 1)),
+                         attr_ints("pads", INTS(0, 0, 0, 0)), attr_ints("dilations", INTS(1, 1)));
+    return emit(b, OP_Conv, VALUES(x, ones, input_of(conv, 2)), window);
+}
+
 /* It multiplies by a vector one row at a time. Detectors average their box distributions so. */
 static Value *vector_as_column(Builder *b, const Node *node)
 {
@@ -73,6 +109,13 @@ static Values faster_form(Builder *b, const Node *node, void *data)
     const Target *target = data;
     if (node->op == OP_MatMul)
         return one_value(b, vector_as_column(b, node));
+    if (node->op == OP_Conv)
+        return one_value(b, single_filter_as_depthwise(b, node));
+    Value *leaky = node->op == OP_PRelu && has_operator(target, OP_LeakyRelu)
+                       ? prelu_as_leaky_relu(b, node)
+                       : NULL;
+    if (leaky)
+        return one_value(b, leaky);
     if (!has_operator(target, OP_BatchNormalization))
         return NO_VALUES;
     /* Elsewhere a PRelu is fused or cheap, so only those who name the runtime get four nodes. */

@@ -104,6 +104,27 @@ for name, options, count in [("unnamed", {}, 1), ("named", {"target": "onnxrunti
         nodes={"PRelu": count},
         **FEATURES,
     )
+case(
+    "prelu/one_slope",
+    lambda x, v, w: F.prelu(F.conv2d(x, v), w),
+    w=small(1),
+    nodes={"LeakyRelu": 1, "*": 2},
+    **FEATURES,
+)
+for name, window, settings, count in [
+    ("padded", [5, 5], {"padding": 2}, 3),
+    ("dilated", [3, 3], {"padding": [2, 1, 0, 3], "dilation": 2, "stride": [1, 2]}, 3),
+    ("same", [3, 4], {"padding": "SAME", "stride": 2}, 3),
+    ("small", [2, 2], {}, 2),
+]:
+    case(
+        f"single_filter/{name}",
+        lambda x, v, w, bias, s=settings: F.conv2d(features(x, v), w, bias, **s),
+        w=small(1, 8, *window),
+        bias=filters(1),
+        nodes={"Conv": count},
+        **FEATURES,
+    )
 
 
 def attend(x, w, bias, trips):
