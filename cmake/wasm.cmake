@@ -4,6 +4,9 @@
 add_executable(p2o wasm/core/exports.c wasm/core/memory.c)
 set_source_files_properties(wasm/core/memory.c PROPERTIES
     COMPILE_OPTIONS "-O2;-mbulk-memory;-fno-builtin;-fno-vectorize;-fno-unroll-loops")
+# Every operator passes through these many times, and a call costs more than their small functions.
+set_source_files_properties(src/base/arena.c src/base/context.c src/base/map.c src/paddle/read/json.c
+    PROPERTIES COMPILE_OPTIONS "-O2;-finline-functions;-fno-unroll-loops;-fno-vectorize")
 set_target_properties(p2o PROPERTIES SUFFIX .wasm)
 # scripts/lib/options.js writes the table of options there.
 target_include_directories(p2o PRIVATE build/generated)
@@ -23,5 +26,7 @@ target_link_options(p2o PRIVATE
     -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0
     # With the stack below the data, an overflow leaves memory and traps instead of corrupting it.
     -s${stack_setting}=${stack_size} -Wl,--stack-first
+    # V8 compiles a function when it is first called, with all that was inlined into it.
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20
     $<$<VERSION_LESS:${EMSCRIPTEN_VERSION},4>:-sWASM_BIGINT>
     $<$<CONFIG:Debug>:--profiling-funcs>)

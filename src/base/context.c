@@ -36,6 +36,39 @@ _Noreturn void run_out_of_memory(Ctx *ctx)
     abandon(ctx);
 }
 
+typedef struct {
+    Ctx scratch;
+    void (*task)(Ctx *scratch, void *data);
+    void *data;
+    bool is_done;
+} ScratchWork;
+
+static void work_in_scratch(void *data)
+{
+    ScratchWork *work = data;
+    work->task(&work->scratch, work->data);
+}
+
+static void attempt_in_scratch(void *data)
+{
+    ScratchWork *work = data;
+    work->is_done = attempt(&work->scratch, work_in_scratch, work);
+}
+
+void with_scratch(Ctx *ctx, void (*task)(Ctx *scratch, void *data), void *data)
+{
+    ScratchWork work = {.task = task, .data = data};
+    Guard *const outer = ctx->guard;
+    ctx->guard = NULL; /* or a failure that stops all work would pass by the freeing */
+    bool has_failed = !attempt(ctx, attempt_in_scratch, &work);
+    ctx->guard = outer;
+    arena_free(&work.scratch.arena);
+    if (has_failed)
+        abandon(ctx);
+    if (!work.is_done)
+        run_out_of_memory(ctx);
+}
+
 void *allocate(Ctx *ctx, int64_t count, size_t size)
 {
     bool fits =

@@ -44,6 +44,9 @@ void *copy_of(Ctx *ctx, const void *items, int64_t count, size_t size);
 /* Runs `task`, and tells whether it ended without `fail`. Cancelling, a failed read, a limit and
  * lack of memory end the enclosing attempts too. */
 bool attempt(Ctx *ctx, void (*task)(void *data), void *data);
+/* Runs a task with a second context, whose memory goes when the task ends. Running out of that
+ * memory is the only way in which the task may fail in it. */
+void with_scratch(Ctx *ctx, void (*task)(Ctx *scratch, void *data), void *data);
 /* Jumps out of the innermost attempt, for an error that is already recorded. */
 _Noreturn void abandon(Ctx *ctx);
 _Noreturn void run_out_of_memory(Ctx *ctx);

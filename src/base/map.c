@@ -9,8 +9,9 @@ typedef struct MapEntry {
     uint32_t hash;
 } MapEntry;
 
-static uint32_t hash_of(const unsigned char *bytes, size_t size)
+uint32_t hash_of(const void *key, size_t size)
 {
+    const unsigned char *bytes = key;
     const uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
     uint64_t hash = size;
     for (; size >= 8; bytes += 8, size -= 8) {
@@ -44,6 +45,7 @@ static void grow(Ctx *ctx, Map *map)
         if (entry->key)
             *locate(&grown, entry->key, entry->size, entry->hash) = *entry;
     }
+    arena_give_back(&ctx->arena, map->entries, map->capacity * sizeof(MapEntry));
     *map = grown;
 }
 

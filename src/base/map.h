@@ -1,4 +1,5 @@
-/* A hash table from byte strings to pointers. A zeroed map is empty. */
+/* A hash table from byte strings to pointers. A zeroed map is empty. An insertion may free the
+ * entries, so a copy of a map is good only until then. */
 #ifndef P2O_BASE_MAP_H
 #define P2O_BASE_MAP_H
 
@@ -9,6 +10,8 @@ typedef struct {
     uint32_t count;
     uint32_t capacity;
 } Map;
+
+uint32_t hash_of(const void *key, size_t size);
 
 /* The place of a key's value, which is NULL for a new key and good until the next insertion.
  * The key is copied. */

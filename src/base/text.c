@@ -45,52 +45,12 @@ void append_bytes(Text *text, const void *bytes, size_t size)
     text->v[text->n] = 0;
 }
 
-/* Names are made of %s and %d by the thousand, and libc's formatting is slow. Gives -1 for any
- * other conversion, and for a result that may not fit. */
-static int format_plainly(char *out, int room, const char *format, va_list arguments)
-{
-    enum { MOST_DIGITS = 10 };
-    int length = 0;
-    for (; *format; format++) {
-        if (length + MOST_DIGITS >= room)
-            return -1;
-        if (*format != '%') {
-            out[length++] = *format;
-        } else if (*++format == 's') {
-            const char *part = va_arg(arguments, const char *);
-            while (part && *part && length < room)
-                out[length++] = *part++;
-            if (!part || *part)
-                return -1;
-        } else {
-            int number = *format == 'd' ? va_arg(arguments, int) : -1;
-            if (number < 0)
-                return -1;
-            for (int rest = number; rest >= 10; rest /= 10)
-                length++;
-            char *digit = out + length++;
-            do
-                *digit-- = (char)('0' + number % 10);
-            while (number /= 10);
-        }
-    }
-    return length;
-}
-
 static void append_arguments(Text *text, const char *format, va_list arguments)
 {
-    char small[256];
-    va_list first_try;
-    va_copy(first_try, arguments);
-    int plain_length = format_plainly(small, sizeof small, format, first_try);
-    va_end(first_try);
-    if (plain_length >= 0) {
-        append_bytes(text, small, (size_t)plain_length);
-        return;
-    }
-    va_copy(first_try, arguments);
-    size_t length = (size_t)max_int(vsnprintf(NULL, 0, format, first_try), 0);
-    va_end(first_try);
+    va_list measured;
+    va_copy(measured, arguments);
+    size_t length = (size_t)max_int(vsnprintf(NULL, 0, format, measured), 0);
+    va_end(measured);
     reserve(text, length);
     text->n += (size_t)vsnprintf(text->v + text->n, length + 1, format, arguments);
 }
@@ -117,6 +77,26 @@ const char *format_text(Ctx *ctx, const char *format, ...)
     char *text = format_arguments(ctx, format, arguments);
     va_end(arguments);
     return text;
+}
+
+const char *joined_text(Ctx *ctx, const char *first, const char *separator, const char *second)
+{
+    size_t lengths[] = {strlen(first), strlen(separator), strlen(second)};
+    char *text = allocate(ctx, (int64_t)(lengths[0] + lengths[1] + lengths[2] + 1), 1);
+    memcpy(text, first, lengths[0]);
+    memcpy(text + lengths[0], separator, lengths[1]);
+    memcpy(text + lengths[0] + lengths[1], second, lengths[2]);
+    return text;
+}
+
+const char *numbered_name(Ctx *ctx, const char *stem, const char *separator, unsigned number)
+{
+    char digits[sizeof "4294967295"] = {0};
+    char *first = digits + sizeof digits - 1;
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    return joined_text(ctx, stem, separator, first);
 }
 
 bool has_word(const char *words, const char *word)

@@ -10,6 +10,8 @@ bool ends_with(const char *text, const char *suffix);
 char *copy_text(Ctx *ctx, const char *text, size_t length);
 const char *format_text(Ctx *ctx, const char *format, ...) PRINTF_LIKE(2);
 char *format_arguments(Ctx *ctx, const char *format, va_list arguments);
+const char *joined_text(Ctx *ctx, const char *first, const char *separator, const char *second);
+const char *numbered_name(Ctx *ctx, const char *stem, const char *separator, unsigned number);
 /* Whether `word` is among the space-separated `words`, which may be NULL. */
 bool has_word(const char *words, const char *word);
 /* The same text, with '?' for each byte that is not part of valid UTF-8. */

@@ -198,20 +198,19 @@ static bool push_attr(Ctx *ctx, Ints *key, const Attr *attr)
     }
 }
 
-Ints identity_of_node(Ctx *ctx, const Node *node)
+Ints identity_of_node(Ctx *ctx, const Node *node, Ints *room)
 {
     if (operator_of(node->op)->trait == TRAIT_UNREPEATABLE)
         return NO_INTS;
-    int room = 2 + node->inputs.n + 6 * node->attrs.n;
-    Ints key = {NEW_ARRAY(ctx, int64_t, room), 0, room};
-    PUSH(ctx, key, node->op + (int64_t)OP_COUNT * node->outputs.n);
-    PUSH(ctx, key, node->inputs.n);
+    room->n = 0;
+    PUSH(ctx, *room, node->op + (int64_t)OP_COUNT * node->outputs.n);
+    PUSH(ctx, *room, node->inputs.n);
     for (int i = 0; i < node->inputs.n; i++)
-        PUSH(ctx, key, (intptr_t)node->inputs.v[i]);
+        PUSH(ctx, *room, (intptr_t)node->inputs.v[i]);
     for (int i = 0; i < node->attrs.n; i++)
-        if (!push_attr(ctx, &key, &node->attrs.v[i]))
+        if (!push_attr(ctx, room, &node->attrs.v[i]))
             return NO_INTS;
-    return key;
+    return *room;
 }
 
 void visit_nodes(const Graph *graph, void (*visit)(Node *node, void *data), void *data)

@@ -90,6 +90,7 @@ struct Node {
     Attrs attrs;
     Origin *origin; /* may be NULL */
     const char *custom_type;
+    const char *name; /* NULL until the writer gives it one */
 };
 typedef LIST(Node *) Nodes;
 
@@ -129,8 +130,8 @@ bool same_shape(const Value *first, const Value *second);
 const char *type_text(Ctx *ctx, const Value *value); /* "float32[?, 3]" */
 
 /* Equal for nodes that compute the same from the same values. Empty for a node that is like no
- * other: a random one, a custom one, one with subgraphs. */
-Ints identity_of_node(Ctx *ctx, const Node *node);
+ * other: a random one, a custom one, one with subgraphs. It is written over `room`, which grows. */
+Ints identity_of_node(Ctx *ctx, const Node *node, Ints *room);
 
 /* Calls `visit` on each node in order, those of its subgraphs first. */
 void visit_nodes(const Graph *graph, void (*visit)(Node *node, void *data), void *data);

@@ -2,13 +2,15 @@
 
 /* A node's result can be shared while the graph that has it is being walked. */
 typedef struct {
-    Values outputs;
+    const Node *node;
     const bool *is_in_sight;
 } Seen;
 
 typedef struct {
     Ctx *ctx;
-    Map seen;
+    Graph *graph;
+    Map seen; /* by the hash of an identity, since the identities would take more than the graph */
+    Ints rooms[2];
     bool has_changed;
 } Sharing;
 
@@ -27,19 +29,34 @@ static Ints identity_of_sizes(Ctx *ctx, const Value *value)
     return key;
 }
 
+static Ints identity_of(Ctx *ctx, const Node *node, Ints *room)
+{
+    Ints sizes = node->outputs.n == 1 ? identity_of_sizes(ctx, node->outputs.v[0]) : NO_INTS;
+    return sizes.n ? sizes : identity_of_node(ctx, node, room);
+}
+
+static Seen **slot_of(Sharing *sharing, Ints identity)
+{
+    Ctx *ctx = sharing->ctx;
+    for (uint32_t hash = hash_of(identity.v, identity.n * sizeof *identity.v);; hash++) {
+        Seen **seen = (Seen **)map_slot(ctx, &sharing->seen, &hash, sizeof hash);
+        if (!*seen || ints_equal(identity, identity_of(ctx, (*seen)->node, &sharing->rooms[1])))
+            return seen;
+    }
+}
+
 static bool share_node(Sharing *sharing, const Node *node, const bool *is_in_sight)
 {
-    Ints key = node->outputs.n == 1 ? identity_of_sizes(sharing->ctx, node->outputs.v[0]) : NO_INTS;
-    key = key.n ? key : identity_of_node(sharing->ctx, node);
-    if (!key.n)
+    Ints identity = identity_of(sharing->ctx, node, &sharing->rooms[0]);
+    if (!identity.n)
         return false;
-    Seen **seen = (Seen **)map_slot(sharing->ctx, &sharing->seen, key.v, key.n * sizeof *key.v);
+    Seen **seen = slot_of(sharing, identity);
     if (!*seen || !*(*seen)->is_in_sight) {
-        *seen = copy_of(sharing->ctx, &(Seen){node->outputs, is_in_sight}, 1, sizeof(Seen));
+        *seen = copy_of(sharing->ctx, &(Seen){node, is_in_sight}, 1, sizeof(Seen));
         return false;
     }
     for (int i = 0; i < node->outputs.n; i++)
-        node->outputs.v[i]->replacement = (*seen)->outputs.v[i];
+        node->outputs.v[i]->replacement = (*seen)->node->outputs.v[i];
     return true;
 }
 
@@ -59,25 +76,18 @@ static void share_in(Sharing *sharing, Graph *graph)
     *is_in_sight = false;
 }
 
-typedef struct {
-    Sharing sharing;
-    Graph *graph;
-} Task;
-
-static void run(void *data)
+static void share_all(Ctx *scratch, void *data)
 {
-    share_in(&((Task *)data)->sharing, ((Task *)data)->graph);
+    Sharing *sharing = data;
+    sharing->ctx = scratch;
+    share_in(sharing, sharing->graph);
 }
 
 bool share_duplicates(Builder *b, Graph *graph)
 {
-    Ctx scratch = {0}; /* the keys are many, and of no use afterwards */
-    Task task = {{&scratch}, graph};
-    bool is_done = attempt(&scratch, run, &task);
-    arena_free(&scratch.arena);
-    if (!is_done)
-        run_out_of_memory(b->ctx);
-    if (task.sharing.has_changed)
+    Sharing sharing = {.graph = graph};
+    with_scratch(b->ctx, share_all, &sharing);
+    if (sharing.has_changed)
         remove_dead_nodes(b, graph);
-    return task.sharing.has_changed;
+    return sharing.has_changed;
 }

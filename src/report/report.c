@@ -54,7 +54,7 @@ static void describe_tensor(Text *json, const char *name, DType dtype, Ints dims
 static void describe_interface(Text *json, const Job *job, bool of_outputs)
 {
     json_open(json, of_outputs ? "outputs" : "inputs", '[');
-    if (job->names.node_names.count) {
+    if (job->names.node_count) {
         Values values = of_outputs ? job->model->graph.outputs : job->model->graph.inputs;
         for (int i = 0; i < values.n; i++)
             describe_tensor(json, values.v[i]->name, values.v[i]->dtype, dims_of(values.v[i]),
@@ -68,16 +68,11 @@ static void describe_interface(Text *json, const Job *job, bool of_outputs)
     json_close(json, ']');
 }
 
-typedef struct {
-    Text *json;
-    const Names *names;
-} NodeList;
-
 static void describe_node(Node *node, void *data)
 {
-    Text *json = ((NodeList *)data)->json;
+    Text *json = data;
     json_open(json, NULL, '{');
-    json_string(json, "name", map_get_at(&((NodeList *)data)->names->node_names, node));
+    json_string(json, "name", node->name);
     json_string(json, "type", node->custom_type ? node->custom_type : operator_name(node->op));
     json_string(json, "paddleOperator", node->origin ? node->origin->type : NULL);
     json_string(json, "place", place_text(json->ctx, node->origin));
@@ -95,7 +90,7 @@ static void describe_conversion(Text *json, const Job *job, bool lists_nodes)
     json_string(json, "dataFile", job->files.data_file_name);
     json_open(json, "counts", '{');
     json_int(json, "paddleOperators", count_operators(job->program));
-    json_int(json, "onnxNodes", job->names.node_names.count);
+    json_int(json, "onnxNodes", job->names.node_count);
     json_int(json, "initializers", job->names.constants.n);
     json_int(json, "weightBytes", (int64_t)weight_bytes);
     json_int(json, "fileBytes", (int64_t)(job->files.model.size + job->files.data.size));
@@ -103,7 +98,7 @@ static void describe_conversion(Text *json, const Job *job, bool lists_nodes)
     if (!lists_nodes)
         return;
     json_open(json, "nodes", '[');
-    visit_nodes(&job->model->graph, describe_node, &(NodeList){json, &job->names});
+    visit_nodes(&job->model->graph, describe_node, json);
     json_close(json, ']');
 }
 

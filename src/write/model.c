@@ -2,6 +2,7 @@
  * output. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "onnx.pb-c.h"
 #include "write/write.h"
@@ -9,23 +10,31 @@
 enum {
     SMALLEST_EXTERNAL = 1024, /* shapes and axes stay inside, where inference can read them */
     PAGE = 4096,
+    CHUNK_SIZE = 64 << 10,
     WINDOWS_GRANULARITY = 65536, /* at which a large tensor can be mapped on any system */
 };
 
 typedef struct {
     ProtobufCBuffer sink; /* first, so that the sink can find the rest */
+    Text bytes;
+} Packer;
+
+typedef struct {
+    ProtobufCBuffer sink; /* likewise */
+    Packer packer;
     Builder *b;
     Names *names;
     Files *files;
-    Map types; /* values share few types, and so can their messages */
+    Map types; /* values share few types, and so can their bytes */
     bool is_external;
     bool has_custom_nodes;
     bool hides_inner_sizes;
     const void *zeros;
-    uint64_t deferred_size;
-    char *bytes; /* the model file but for the deferred tensors */
-    size_t byte_count;
-    size_t bytes_output;
+    Output graph;  /* the main one, which comes first because the model states its length */
+    Output *into;  /* where the sink's bytes go */
+    char *pending; /* bytes that are not yet a piece of that */
+    size_t pending_size;
+    size_t room; /* after them */
 } Writer;
 
 /* Opsets 7 and 8 came with version 3, in which every weight would have to be an input too. */
@@ -48,6 +57,26 @@ static void *new_message(Writer *writer, const ProtobufCMessageDescriptor *descr
 #define RESERVE(message, field, count)                                                             \
     ((message)->field = allocate(writer->b->ctx, count, sizeof(*(message)->field)))
 #define ADD(message, field, item) ((message)->field[(message)->n_##field++] = (item))
+
+static void collect(ProtobufCBuffer *sink, size_t size, const uint8_t *data)
+{
+    append_bytes(&((Packer *)sink)->bytes, data, size);
+}
+
+/* Good until the next call. */
+static ProtobufCBinaryData packed(Writer *writer, const ProtobufCMessage *message)
+{
+    Packer *packer = &writer->packer;
+    packer->bytes.n = 0;
+    protobuf_c_message_pack_to_buffer(message, &packer->sink);
+    return (ProtobufCBinaryData){packer->bytes.n, (uint8_t *)packer->bytes.v};
+}
+
+static ProtobufCBinaryData kept(Writer *writer, ProtobufCBinaryData bytes)
+{
+    bytes.data = copy_of(writer->b->ctx, bytes.data, (int64_t)bytes.len, 1);
+    return bytes;
+}
 
 static Onnx__Entry *entry_of(Writer *writer, const char *key, const char *value)
 {
@@ -72,26 +101,29 @@ static Onnx__Shape *shape_message(Writer *writer, const Value *value, bool names
     return shape;
 }
 
-static Onnx__Type *type_message(Writer *writer, const Value *value, bool names_sizes)
+static ProtobufCBinaryData *type_bytes(Writer *writer, const Value *value, bool names_sizes)
 {
     Onnx__Type *type = MESSAGE(type);
     type->tensor_type = MESSAGE(tensor_type);
     SET(type->tensor_type, elem_type, value->dtype);
     type->tensor_type->shape = shape_message(writer, value, names_sizes);
-    return type;
+    ProtobufCBinaryData *bytes = NEW(writer->b->ctx, ProtobufCBinaryData);
+    *bytes = kept(writer, packed(writer, &type->base));
+    return bytes;
 }
 
-static Onnx__ValueInfo *value_info_of(Writer *writer, const Value *value, bool names_sizes)
+static ProtobufCBinaryData value_info_of(Writer *writer, const Value *value, bool names_sizes)
 {
     Ctx *ctx = writer->b->ctx;
-    Ints key = ints_joined(ctx, INTS(value->dtype, names_sizes), dims_of(value));
-    void **type = map_slot(ctx, &writer->types, key.v, key.n * sizeof(Dim));
+    Dim key[2 + MAX_RANK] = {value->dtype, names_sizes};
+    memcpy(key + 2, value->dims, value->rank * sizeof(Dim));
+    void **type = map_slot(ctx, &writer->types, key, (2 + value->rank) * sizeof(Dim));
     if (!*type)
-        *type = type_message(writer, value, names_sizes);
-    Onnx__ValueInfo *info = MESSAGE(value_info);
-    info->name = (char *)value->name;
-    info->type = *type;
-    return info;
+        *type = type_bytes(writer, value, names_sizes);
+    Onnx__ValueInfo info = ONNX__VALUE_INFO__INIT;
+    info.name = (char *)value->name;
+    SET(&info, type, *(ProtobufCBinaryData *)*type);
+    return packed(writer, &info.base);
 }
 
 static Onnx__Tensor *tensor_without_data(Writer *writer, const Value *value)
@@ -148,20 +180,26 @@ static Onnx__Tensor *initializer_of(Writer *writer, Value *const *place)
         set_raw_data(tensor, value, contents->bytes);
     } else { /* protobuf-c hands this token to the sink unread */
         set_raw_data(tensor, value, (const void *)place);
-        writer->deferred_size += size;
     }
     return tensor;
 }
 
-static Onnx__Graph *graph_message(Writer *writer, const Graph *graph, const char *name);
+static void pack_graph(Writer *writer, const Graph *graph, const char *name, ProtobufCBuffer *sink);
 
-static Onnx__Attribute *attribute_of(Writer *writer, const Attr *attr, const char *node_name)
+static ProtobufCBinaryData subgraph_bytes(Writer *writer, const Graph *graph, const char *name)
+{
+    Packer packer = {{collect}, {writer->b->ctx}};
+    pack_graph(writer, graph, name, &packer.sink);
+    return (ProtobufCBinaryData){packer.bytes.n, (uint8_t *)packer.bytes.v};
+}
+
+static ProtobufCBinaryData attribute_of(Writer *writer, const Attr *attr, const char *node_name)
 {
     static const uint8_t types[] = {
         [ATTR_FLOAT] = 1, [ATTR_INT] = 2,    [ATTR_STRING] = 3, [ATTR_TENSOR] = 4,
         [ATTR_GRAPH] = 5, [ATTR_FLOATS] = 6, [ATTR_INTS] = 7,   [ATTR_STRINGS] = 8,
     };
-    Onnx__Attribute *message = MESSAGE(attribute);
+    Onnx__Attribute *message = &(Onnx__Attribute)ONNX__ATTRIBUTE__INIT;
     message->name = (char *)attr->name;
     SET(message, type, types[attr->kind]);
     switch (attr->kind) {
@@ -186,17 +224,18 @@ static Onnx__Attribute *attribute_of(Writer *writer, const Attr *attr, const cha
         set_raw_data(message->t, attr->tensor, bytes_of(writer->b, attr->tensor));
         break;
     case ATTR_GRAPH:
-        message->g = graph_message(writer, attr->graph,
-                                   format_text(writer->b->ctx, "%s/%s", node_name, attr->name));
+        SET(message, g,
+            subgraph_bytes(writer, attr->graph,
+                           joined_text(writer->b->ctx, node_name, "/", attr->name)));
         break;
     }
-    return message;
+    return packed(writer, &message->base);
 }
 
-static Onnx__Node *node_message(Writer *writer, const Node *node)
+static ProtobufCBinaryData node_bytes(Writer *writer, const Node *node)
 {
-    Onnx__Node *message = MESSAGE(node);
-    message->name = map_get_at(&writer->names->node_names, node);
+    Onnx__Node *message = &(Onnx__Node)ONNX__NODE__INIT;
+    message->name = (char *)node->name;
     message->op_type = (char *)(node->custom_type ? node->custom_type : operator_name(node->op));
     if (node->custom_type) {
         message->domain = (char *)"Paddle";
@@ -210,38 +249,9 @@ static Onnx__Node *node_message(Writer *writer, const Node *node)
         ADD(message, output, (char *)node->outputs.v[i]->name);
     RESERVE(message, attribute, node->attrs.n);
     for (int i = 0; i < node->attrs.n; i++)
-        ADD(message, attribute, attribute_of(writer, &node->attrs.v[i], message->name));
-    return message;
-}
-
-static Onnx__Graph *graph_message(Writer *writer, const Graph *graph, const char *name)
-{
-    Onnx__Graph *message = MESSAGE(graph);
-    message->name = (char *)name;
-    RESERVE(message, input, graph->inputs.n);
-    for (int i = 0; i < graph->inputs.n; i++)
-        ADD(message, input, value_info_of(writer, graph->inputs.v[i], true));
-    int is_output = ++writer->b->last_mark;
-    RESERVE(message, output, graph->outputs.n);
-    for (int i = 0; i < graph->outputs.n; i++) {
-        ADD(message, output, value_info_of(writer, graph->outputs.v[i], true));
-        graph->outputs.v[i]->mark = is_output;
-    }
-    int64_t value_count = 0;
-    RESERVE(message, node, graph->nodes.n);
-    for (int i = 0; i < graph->nodes.n; i++) {
-        ADD(message, node, node_message(writer, graph->nodes.v[i]));
-        value_count += graph->nodes.v[i]->outputs.n;
-    }
-    RESERVE(message, value_info, value_count);
-    for (int i = 0; i < graph->nodes.n; i++) {
-        Values outputs = graph->nodes.v[i]->outputs;
-        for (int o = 0; o < outputs.n; o++)
-            if (outputs.v[o]->mark != is_output)
-                ADD(message, value_info,
-                    value_info_of(writer, outputs.v[o], !writer->hides_inner_sizes));
-    }
-    return message;
+        ADD(message, attribute,
+            kept(writer, attribute_of(writer, &node->attrs.v[i], message->name)));
+    return packed(writer, &message->base);
 }
 
 static void add_initializers(Writer *writer, Onnx__Graph *graph)
@@ -250,6 +260,45 @@ static void add_initializers(Writer *writer, Onnx__Graph *graph)
     RESERVE(graph, initializer, constants.n);
     for (int i = 0; i < constants.n; i++)
         ADD(graph, initializer, initializer_of(writer, &constants.v[i]));
+}
+
+/* Packed messages in a row are one message with all their fields, so a graph goes out in parts. */
+static void pack_graph(Writer *writer, const Graph *graph, const char *name, ProtobufCBuffer *sink)
+{
+    Onnx__Graph *ports = MESSAGE(graph);
+    ports->name = (char *)name;
+    RESERVE(ports, input, graph->inputs.n);
+    for (int i = 0; i < graph->inputs.n; i++)
+        ADD(ports, input, kept(writer, value_info_of(writer, graph->inputs.v[i], true)));
+    int is_output = ++writer->b->last_mark;
+    RESERVE(ports, output, graph->outputs.n);
+    for (int i = 0; i < graph->outputs.n; i++) {
+        ADD(ports, output, kept(writer, value_info_of(writer, graph->outputs.v[i], true)));
+        graph->outputs.v[i]->mark = is_output;
+    }
+    if (sink == &writer->sink)
+        add_initializers(writer, ports);
+
+    ProtobufCBinaryData item;
+    Onnx__Graph part = ONNX__GRAPH__INIT;
+    part.node = part.value_info = &item;
+    part.n_node = 1;
+    for (int i = 0; i < graph->nodes.n; i++) {
+        item = node_bytes(writer, graph->nodes.v[i]);
+        protobuf_c_message_pack_to_buffer(&part.base, sink);
+    }
+    protobuf_c_message_pack_to_buffer(&ports->base, sink);
+    part.n_node = 0;
+    part.n_value_info = 1;
+    for (int i = 0; i < graph->nodes.n; i++) {
+        Values outputs = graph->nodes.v[i]->outputs;
+        for (int o = 0; o < outputs.n; o++) {
+            if (outputs.v[o]->mark == is_output)
+                continue;
+            item = value_info_of(writer, outputs.v[o], !writer->hides_inner_sizes);
+            protobuf_c_message_pack_to_buffer(&part.base, sink);
+        }
+    }
 }
 
 static Onnx__OperatorSet *operator_set(Writer *writer, const char *domain, int version)
@@ -296,9 +345,8 @@ static Onnx__Model *model_message(Writer *writer, const Model *model, const P2oO
     SET(message, ir_version, ir_version_of(model->opset));
     message->producer_name = (char *)"p2o-wasm";
     message->producer_version = (char *)P2O_VERSION;
-    writer->hides_inner_sizes = model->hides_inner_sizes;
-    message->graph = graph_message(writer, &model->graph, "main");
-    add_initializers(writer, message->graph);
+    SET(message, graph,
+        ((ProtobufCBinaryData){(size_t)writer->graph.size, (uint8_t *)&writer->graph}));
     RESERVE(message, opset_import, 2);
     ADD(message, opset_import, operator_set(writer, "", model->opset));
     if (writer->has_custom_nodes)
@@ -309,25 +357,38 @@ static Onnx__Model *model_message(Writer *writer, const Model *model, const P2oO
 
 static void output_pending_bytes(Writer *writer)
 {
-    output_bytes(writer->b->ctx, &writer->files->model, writer->bytes + writer->bytes_output,
-                 writer->byte_count - writer->bytes_output);
-    writer->bytes_output = writer->byte_count;
+    if (!writer->pending_size)
+        return;
+    output_bytes(writer->b->ctx, writer->into, writer->pending, writer->pending_size);
+    writer->pending += writer->pending_size;
+    writer->pending_size = 0;
 }
 
+/* An address among the constants stands for a weight, and that of the main graph for the graph. */
 static void take_packed(ProtobufCBuffer *sink, size_t size, const uint8_t *data)
 {
     Writer *writer = (Writer *)sink;
+    Ctx *ctx = writer->b->ctx;
     Values constants = writer->names->constants;
     uintptr_t token = (uintptr_t)data - (uintptr_t)constants.v;
     if (!size)
         return;
     if (token < constants.n * sizeof(Value *)) {
         output_pending_bytes(writer);
-        output_contents(writer->b->ctx, &writer->files->model,
-                        constants.v[token / sizeof(Value *)]->contents);
+        output_contents(ctx, writer->into, constants.v[token / sizeof(Value *)]->contents);
+    } else if (data == (uint8_t *)&writer->graph) {
+        output_pending_bytes(writer);
+        for (int i = 0; i < writer->graph.pieces.n; i++)
+            output_contents(ctx, writer->into, writer->graph.pieces.v[i].contents);
     } else {
-        memcpy(writer->bytes + writer->byte_count, data, size);
-        writer->byte_count += size;
+        if (size > writer->room) {
+            output_pending_bytes(writer);
+            writer->room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+            writer->pending = allocate(ctx, (int64_t)writer->room, 1);
+        }
+        memcpy(writer->pending + writer->pending_size, data, size);
+        writer->pending_size += size;
+        writer->room -= size;
     }
 }
 
@@ -347,13 +408,17 @@ static bool try_writing(Writer writer, const Model *model, const P2oOptions *opt
     Ctx *ctx = writer.b->ctx;
     const char *name = options->data_file_name ? options->data_file_name : "model.onnx.data";
     *writer.files = (Files){.data_file_name = format_text(ctx, "%s", valid_utf8(ctx, name))};
-    const ProtobufCMessage *message = &model_message(&writer, model, options)->base;
-    size_t size = protobuf_c_message_get_packed_size(message);
-    if (size > INT32_MAX)
-        return false;
-    writer.bytes = allocate(ctx, (int64_t)(size - writer.deferred_size), 1);
-    protobuf_c_message_pack_to_buffer(message, &writer.sink);
+    writer.hides_inner_sizes = model->hides_inner_sizes;
+    writer.into = &writer.graph;
+    pack_graph(&writer, &model->graph, "main", &writer.sink);
     output_pending_bytes(&writer);
+    if (writer.graph.size > INT32_MAX)
+        return false;
+    writer.into = &writer.files->model;
+    protobuf_c_message_pack_to_buffer(&model_message(&writer, model, options)->base, &writer.sink);
+    output_pending_bytes(&writer);
+    if (writer.files->model.size > INT32_MAX)
+        return false;
     if (!writer.files->data.size && !options->link_weights)
         writer.files->data_file_name = NULL;
     return true;
@@ -365,7 +430,7 @@ Files write_model(Builder *b, const Model *model, Names *names, const P2oOptions
     uint64_t threshold = options->external_data_threshold;
     if (!threshold || threshold > INT32_MAX)
         threshold = INT32_MAX;
-    Writer writer = {{take_packed}, b, names, &files};
+    Writer writer = {{take_packed}, {{collect}, {b->ctx}}, b, names, &files};
     writer.is_external = !options->link_weights &&
                          (options->external_data || readable_size(names->constants) >= threshold);
     if (try_writing(writer, model, options))

@@ -10,8 +10,8 @@ int ir_version_of(int opset);
 
 typedef struct {
     Values constants; /* in the order of their first use */
-    Map node_names;   /* by node */
-    Map dim_names;    /* by symbol */
+    int node_count;
+    Map dim_names; /* by symbol */
     Map chosen_dim_names;
     int unnamed_dims;
 } Names;

@@ -131,6 +131,19 @@ test("text after the program, and JSON nested without end, are refused", async (
   await assertRefused(convert(Buffer.from(deep)), "limit-exceeded");
 });
 
+test("broken JSON within an operator, and between two, is refused", async () => {
+  const text = chain(["1.relu", "1.sin"]).model.toString();
+  const start = text.indexOf('{"#":"1.sin"');
+  for (const [broken, pattern] of [
+    [text.replace('"1.sin"', "sin"), new RegExp(`not valid JSON near byte ${start + 5}`)],
+    [text.replace('{"#":"1.sin"', '["#":"1.sin"'), /not valid JSON/],
+    [text.replace('{"#":"1.sin"', '1{"#":"1.sin"'), /not valid JSON/],
+    [text.slice(0, start + 9), /cut short/],
+  ]) {
+    await assertRefused(convert(Buffer.from(broken)), "damaged-program", pattern);
+  }
+});
+
 test("a program past the limit on size is refused unread", async () => {
   const megabyte = new Blob([" ".repeat(2 ** 20)]);
   const model = new Blob([chain("1.relu").model, ...Array(512).fill(megabyte)]);

@@ -39,14 +39,11 @@ static void maps_keep_every_key(Builder *b)
 
 static void text_is_formatted_as_by_printf(Builder *b)
 {
-    char expected[400];
-    for (int length = 230; length < 270; length++) {
-        const char *name = memset(allocate(b->ctx, length + 1, 1), 'x', (size_t)length);
-        const int numbers[] = {0, 9, 10, INT32_MAX, -1};
-        for (int i = 0; i < COUNT_OF(numbers); i++) {
-            snprintf(expected, sizeof expected, "%s_%d.", name, numbers[i]);
-            EXPECT(same_text(format_text(b->ctx, "%s_%d.", name, numbers[i]), expected));
-        }
+    char expected[32];
+    const unsigned numbers[] = {0, 9, 10, UINT32_MAX};
+    for (int i = 0; i < COUNT_OF(numbers); i++) {
+        snprintf(expected, sizeof expected, "conv2d_%u", numbers[i]);
+        EXPECT(same_text(numbered_name(b->ctx, "conv2d", "_", numbers[i]), expected));
     }
     EXPECT(same_text(format_text(b->ctx, "%d%% of %.1f", 5, 0.25), "5% of 0.2"));
 }

@@ -53,11 +53,13 @@ bool run_bulk_kernel(OnnxOp op, const Items operands[MOST_OPERANDS], int count, 
         return false;
     switch (op) {
     case OP_Add: EACH(float, x[i] + y[i]);
+    case OP_Sub: EACH(float, x[i] - y[i]);
     case OP_Mul: EACH(float, x[i] * y[i]);
     case OP_Div: EACH(float, x[i] / y[i]);
     case OP_Min: EACH(float, __builtin_isnan(x[i]) || x[i] < y[i] ? x[i] : y[i]);
     case OP_Max: EACH(float, __builtin_isnan(x[i]) || x[i] > y[i] ? x[i] : y[i]);
     case OP_Round: EACH(float, rintf(x[i]));
+    case OP_Sqrt: EACH(float, sqrtf(x[i]));
     default: return false;
     }
 }

@@ -84,7 +84,7 @@ bool has_constant_inputs(const Node *node)
 static Value *fold_constants(Builder *b, const Node *node)
 {
     bool is_weight = element_count(node->outputs.v[0]) > MOST_TRACKED;
-    Ints key = is_weight ? identity_of_node(b->ctx, node) : NO_INTS;
+    Ints key = is_weight ? identity_of_node(b->ctx, node, &(Ints){0}) : NO_INTS;
     Value *value = key.n ? map_find(&b->folded, key.v, key.n * sizeof *key.v) : NULL;
     if (!value && !(value = fold_movement(b, node)))
         value = fold_arithmetic(b, node);

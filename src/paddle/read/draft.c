@@ -57,7 +57,7 @@ void check_dims(const Draft *draft, const Var *var)
 Cell *new_cell(Draft *draft, Var declared, int depth)
 {
     check_dims(draft, &declared);
-    Cell *cell = NEW(draft->ctx, Cell);
+    Cell *cell = NEW(draft->scratch, Cell);
     *cell = (Cell){.declared = declared, .home = cell, .depth = depth};
     return cell;
 }

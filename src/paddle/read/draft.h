@@ -29,6 +29,7 @@ typedef struct {
     Ctx *ctx;
     const P2oFile *file;
     Program *program;
+    Ctx *scratch; /* for the cells, and what finds them */
     Ports inputs;
     Ports outputs;
     Map weights; /* name -> Cell */
@@ -72,6 +73,6 @@ void read_pir(Draft *draft, const char *text, size_t size);
 void finish_draft(Draft *draft);
 /* Gives every value that it makes, in the order of the program. */
 Vars convert_to_ssa(Ctx *ctx, Program *program);
-void name_values(Ctx *ctx, Program *program, Vars values);
+void name_values(Ctx *ctx, Ctx *scratch, Program *program, Vars values);
 
 #endif

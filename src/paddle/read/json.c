@@ -16,9 +16,11 @@ enum { MAX_DEPTH = 6 * MAX_NESTING + 64 };
 typedef struct JsonDocument {
     const Draft *draft;
     const char *text;
+    struct JsonDocument *part; /* of an outline; NULL in the part itself */
+    jsmn_parser parser;
     jsmntok_t *tokens;
-    Text decoded;
     int room; /* for tokens */
+    Text decoded;
 } Document;
 
 /* After parsing, a token's `parent` is reused for the index of the token after its contents. */
@@ -27,38 +29,58 @@ static int token_after(const Document *document, int index)
     return document->tokens[index].parent;
 }
 
-/* No fewer than there are tokens. Also bounds the depth, on which jsmn's time depends. */
-static int count_tokens(const Draft *draft, const char *text, size_t size)
+static _Noreturn void fail_invalid(const Document *document)
 {
-    int count = 1;
-    int depth = 0;
-    for (size_t i = 0; i < size; i++) {
-        char c = text[i];
-        if (c == '"') {
-            for (i++; i < size && text[i] != '"'; i++)
-                i += text[i] == '\\';
-        } else if (c == ',' || c == ':') {
-            count++;
-        } else if (c == '{' || c == '[') {
-            count++;
-            if (++depth > MAX_DEPTH)
-                check_nesting(draft, depth);
-        } else if (c == '}' || c == ']') {
-            depth--;
-        }
-    }
-    if (depth > 0)
-        fail_damaged(draft, "it is cut short, after %lld bytes", (long long)size);
-    return count;
+    fail_damaged(document->draft, "it is not valid JSON near byte %u", document->parser.pos);
 }
 
-Json parse_json(const Draft *draft, const char *text, size_t size)
+static void free_tokens(const Document *document)
 {
-    int room = count_tokens(draft, text, size);
-    jsmntok_t *tokens = NEW_ARRAY(draft->ctx, jsmntok_t, room);
-    jsmn_parser parser;
-    jsmn_init(&parser);
-    int count = jsmn_parse(&parser, text, size, tokens, (unsigned)room);
+    arena_give_back(&document->draft->ctx->arena, document->tokens,
+                    (size_t)document->room * sizeof(jsmntok_t));
+}
+
+/* The place of the quote that ends the string at `at`, or `end` or past it. */
+static size_t string_end(const char *text, size_t at, size_t end)
+{
+    for (at++; at < end && text[at] != '"'; at++)
+        at += text[at] == '\\';
+    return at;
+}
+
+static void make_room(Document *document, size_t end)
+{
+    const char *text = document->text;
+    int64_t wanted = document->room + 2;
+    for (size_t at = document->parser.pos; at < end; at++) {
+        wanted += text[at] == ',' || text[at] == ':' || text[at] == '{' || text[at] == '[';
+        at = text[at] == '"' ? string_end(text, at, end) : at;
+    }
+    wanted = max_int(wanted, (int64_t)document->room * 2);
+    jsmntok_t *tokens = NEW_ARRAY(document->draft->ctx, jsmntok_t, wanted);
+    if (document->room)
+        memcpy(tokens, document->tokens, (size_t)document->room * sizeof *tokens);
+    free_tokens(document);
+    document->tokens = tokens;
+    document->room = (int)wanted;
+}
+
+/* Goes on from where the parser stands, and gives what jsmn does. */
+static int parse_up_to(Document *document, size_t end)
+{
+    for (;; make_room(document, end)) {
+        int outcome = document->room ? jsmn_parse(&document->parser, document->text, end,
+                                                  document->tokens, (unsigned)document->room)
+                                     : JSMN_ERROR_NOMEM;
+        if (outcome != JSMN_ERROR_NOMEM)
+            return outcome;
+    }
+}
+
+static Json finish_parsing(Document *document, size_t end)
+{
+    int count = parse_up_to(document, end);
+    jsmntok_t *tokens = document->tokens;
     for (int i = count - 1; i >= 0; i--) {
         int after = i + 1;
         while (after < count && tokens[after].start < tokens[i].end)
@@ -66,18 +88,68 @@ Json parse_json(const Draft *draft, const char *text, size_t size)
         tokens[i].parent = after;
     }
     if (count <= 0 || tokens[0].parent != count)
-        fail_damaged(draft, "it is not valid JSON near byte %u", parser.pos);
-
-    Document *document = NEW(draft->ctx, Document);
-    *document = (Document){draft, text, tokens, {draft->ctx}, room};
+        fail_invalid(document);
     return (Json){document, 0, count};
+}
+
+/* The place of the first bracket from `at` on at which the depth is at most `ceiling`, or the end.
+ * Also bounds the depth, on which jsmn's time depends. */
+static size_t next_bracket(const Document *document, size_t at, size_t size, int *depth,
+                           int ceiling)
+{
+    const char *text = document->text;
+    for (; at < size; at++) {
+        char c = text[at];
+        if (c == '"') {
+            at = string_end(text, at, size);
+        } else if (c == '{' || c == '[') {
+            if (++*depth > MAX_DEPTH)
+                check_nesting(document->draft, *depth);
+            if (*depth <= ceiling)
+                break;
+        } else if ((c == '}' || c == ']') && (*depth)-- <= ceiling) {
+            break;
+        }
+    }
+    return at;
+}
+
+Json outline_json(const Draft *draft, const char *text, size_t size, int part_depth)
+{
+    Document *outline = NEW_ARRAY(draft->ctx, Document, 2);
+    outline[0] = outline[1] = (Document){draft, text, .decoded = {draft->ctx}};
+    outline->part = &outline[1];
+    jsmn_init(&outline->parser);
+    int depth = 0;
+    for (size_t at = 0; (at = next_bracket(outline, at, size, &depth, part_depth)) < size; at++) {
+        if (depth < part_depth)
+            continue;
+        if (parse_up_to(outline, at + 1) != JSMN_ERROR_PART ||
+            outline->tokens[outline->parser.toknext - 1].start != (int)at)
+            fail_invalid(outline);
+        at = next_bracket(outline, at + 1, size, &depth, part_depth);
+        outline->parser.pos = (unsigned)at;
+    }
+    if (depth > 0)
+        fail_damaged(draft, "it is cut short, after %lld bytes", (long long)size);
+    return finish_parsing(outline, size);
+}
+
+Json json_in_full(Json value)
+{
+    Document *part = value.document->part;
+    const jsmntok_t *token = &value.document->tokens[value.index];
+    if (!part || token->type != JSMN_OBJECT)
+        return value;
+    jsmn_init(&part->parser);
+    part->parser.pos = (unsigned)token->start;
+    return finish_parsing(part, (size_t)token->end);
 }
 
 void free_json(Json root)
 {
-    const Document *document = root.document;
-    arena_give_back(&document->draft->ctx->arena, document->tokens,
-                    (size_t)document->room * sizeof(jsmntok_t));
+    free_tokens(root.document);
+    free_tokens(root.document->part);
 }
 
 static bool has_type(Json value, jsmntype_t type)
@@ -121,10 +193,25 @@ Json json_next(Json item)
     return value_at(item.document, token_after(item.document, item.index), item.limit);
 }
 
+static bool is_text(Document *document, int index, const char *text)
+{
+    const jsmntok_t *token = &document->tokens[index];
+    if (token->type != JSMN_STRING)
+        return false;
+    for (int at = token->start; at < token->end; at++, text++) {
+        if (document->text[at] == '\\')
+            return same_text(json_to_text((Json){document, index, index + 1}),
+                             text - (at - token->start));
+        if (document->text[at] != *text)
+            return false;
+    }
+    return !*text;
+}
+
 Json json_member(Json object, const char *key)
 {
     Json name = first_inside(object, JSMN_OBJECT);
-    while (json_exists(name) && !json_is(name, key))
+    while (json_exists(name) && !is_text(name.document, name.index, key))
         name = json_next(json_next(name));
     return json_next(name);
 }
@@ -158,18 +245,7 @@ bool json_is_text(Json value)
 
 bool json_is(Json value, const char *text)
 {
-    if (!json_is_text(value))
-        return false;
-    const jsmntok_t *token = &value.document->tokens[value.index];
-    const char *stored = value.document->text + token->start;
-    int length = token->end - token->start;
-    for (int i = 0; i < length; i++) {
-        if (stored[i] == '\\')
-            return same_text(json_to_text(value), text);
-        if (stored[i] != text[i])
-            return false;
-    }
-    return !text[length];
+    return json_exists(value) && is_text(value.document, value.index, text);
 }
 
 /* jsmn has checked that four hexadecimal digits follow. */

@@ -11,8 +11,12 @@ typedef struct {
     int limit; /* the token after the array that holds it */
 } Json;
 
-/* `text` ends in a zero, and must outlive the result. */
-Json parse_json(const Draft *draft, const char *text, size_t size);
+/* A whole program's tokens would take four times its text. So the objects and arrays that lie
+ * `part_depth` deep seem empty until `json_in_full` is asked. `text` ends in a zero, and must
+ * outlive the result. */
+Json outline_json(const Draft *draft, const char *text, size_t size, int part_depth);
+/* A value of the outline with its contents, good until the next one. Any other stays as it is. */
+Json json_in_full(Json value);
 void free_json(Json root);
 
 static inline bool json_exists(Json value)

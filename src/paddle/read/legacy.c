@@ -77,7 +77,7 @@ static void declare_variables(Reader *r, size_t block)
         /* A cell's depth is known only once an operator has entered its block. */
         Cell *cell = is_weight(var) ? weight_cell(r->draft, name, declared)
                                     : new_cell(r->draft, declared, -1);
-        map_put(ctx, &r->scopes[block].cells, name, cell);
+        map_put(r->draft->scratch, &r->scopes[block].cells, name, cell);
         if (declared.kind == VAR_TENSOR && declared.dtype && !declared.has_shape)
             PUSH(ctx, r->shapeless, &cell->declared);
     }
@@ -99,7 +99,7 @@ static Var *find_cell(Reader *r, const Scope *scope, const char *name)
         cell = new_cell(r->draft, named_var(r->draft->ctx, name), 0);
         cell->declared.kind = VAR_TENSOR;
     }
-    map_put(r->draft->ctx, &r->scopes[0].cells, name, cell);
+    map_put(r->draft->scratch, &r->scopes[0].cells, name, cell);
     return &cell->declared;
 }
 
@@ -430,13 +430,12 @@ static void settle_shapeless(const Reader *r)
 void read_legacy(Draft *draft, const uint8_t *bytes, size_t size)
 {
     Ctx *ctx = draft->ctx;
-    Scratch lasting = new_scratch(ctx, size / 8 * 8);
+    Scratch lasting = new_scratch(draft->scratch, size / 8 * 8);
     Reader r = {draft, parse_message(&lasting, &paddle__program__descriptor, bytes, size)};
     if (!r.stored || !r.stored->n_blocks)
         fail_damaged(draft, "it is cut short or garbled, at a length of %d bytes", (int)size);
-    draft->program->dialect = P2O_LEGACY;
     draft->program->version = r.stored->version ? max_int(r.stored->version->version, 0) : 0;
-    r.scratch = new_scratch(ctx, SCRATCH_SIZE);
+    r.scratch = new_scratch(draft->scratch, SCRATCH_SIZE);
     r.scopes = NEW_ARRAY(ctx, Scope, (int64_t)r.stored->n_blocks);
     for (size_t block = 0; block < r.stored->n_blocks; block++)
         declare_variables(&r, block);
@@ -445,5 +444,5 @@ void read_legacy(Draft *draft, const uint8_t *bytes, size_t size)
     if (!r.stored->version && r.has_devices)
         fail_damaged(draft, "it is cut short, before the version that Paddle writes at its end");
     settle_shapeless(&r);
-    arena_give_back(&ctx->arena, lasting.bytes, lasting.size);
+    arena_give_back(&draft->scratch->arena, lasting.bytes, lasting.size);
 }

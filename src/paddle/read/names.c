@@ -10,17 +10,17 @@ typedef struct {
     int last_suffix;
 } Claim;
 
-static Claim *claim_on(Ctx *ctx, Map *claims, const char *name)
+static Claim *claim_on(Ctx *scratch, Map *claims, const char *name)
 {
-    void **claim = map_slot(ctx, claims, name, strlen(name));
+    void **claim = map_slot(scratch, claims, name, strlen(name));
     if (!*claim)
-        *claim = NEW(ctx, Claim);
+        *claim = NEW(scratch, Claim);
     return *claim;
 }
 
-static bool try_name(Ctx *ctx, Map *claims, Var *var, const char *name)
+static bool try_name(Ctx *scratch, Map *claims, Var *var, const char *name)
 {
-    Claim *claim = claim_on(ctx, claims, name);
+    Claim *claim = claim_on(scratch, claims, name);
     if (!claim->holder) {
         claim->holder = var;
         var->name = name;
@@ -28,13 +28,13 @@ static bool try_name(Ctx *ctx, Map *claims, Var *var, const char *name)
     return claim->holder == var;
 }
 
-static void make_unique(Ctx *ctx, Map *claims, Var *var)
+static void make_unique(Ctx *ctx, Ctx *scratch, Map *claims, Var *var)
 {
     const char *name = var->name;
-    Claim *plain = claim_on(ctx, claims, name);
+    Claim *plain = claim_on(scratch, claims, name);
     if (plain->holder == var)
         return;
-    while (!try_name(ctx, claims, var, format_text(ctx, "%s@%d", name, ++plain->last_suffix)))
+    while (!try_name(scratch, claims, var, numbered_name(ctx, name, "@", ++plain->last_suffix)))
         continue;
 }
 
@@ -58,25 +58,25 @@ static void name_main_result(Op *op, void *data)
     op->origin->result = result ? result->name : NULL;
 }
 
-void name_values(Ctx *ctx, Program *program, Vars values)
+void name_values(Ctx *ctx, Ctx *scratch, Program *program, Vars values)
 {
     Map claims = {0};
     const Region *main = &program->main;
     for (int i = 0; i < main->arguments.n; i++)
-        try_name(ctx, &claims, main->arguments.v[i], main->arguments.v[i]->name);
+        try_name(scratch, &claims, main->arguments.v[i], main->arguments.v[i]->name);
     for (int i = 0; i < program->weights.n; i++)
-        try_name(ctx, &claims, program->weights.v[i], program->weights.v[i]->name);
+        try_name(scratch, &claims, program->weights.v[i], program->weights.v[i]->name);
     for (int i = 0; i < main->results.n; i++)
         if (main->results.v[i]->producer)
-            try_name(ctx, &claims, main->results.v[i], program->output_names.v[i]);
+            try_name(scratch, &claims, main->results.v[i], program->output_names.v[i]);
 
     Vars renamed = {0};
     for (int i = values.n - 1; i >= 0; i--)
-        if (!try_name(ctx, &claims, values.v[i], values.v[i]->name))
+        if (!try_name(scratch, &claims, values.v[i], values.v[i]->name))
             PUSH(ctx, renamed, values.v[i]);
     for (int i = 0; i < program->weights.n; i++)
-        make_unique(ctx, &claims, program->weights.v[i]);
+        make_unique(ctx, scratch, &claims, program->weights.v[i]);
     for (int i = renamed.n - 1; i >= 0; i--)
-        make_unique(ctx, &claims, renamed.v[i]);
+        make_unique(ctx, scratch, &claims, renamed.v[i]);
     visit_operators(main, name_main_result, NULL);
 }

@@ -4,7 +4,7 @@
 #include "paddle/read/aliases.h"
 #include "paddle/read/attributes.h"
 
-enum { NEWEST_VERSION = 4 };
+enum { NEWEST_VERSION = 4, OPERATOR_DEPTH = 8 /* program.regions[].blocks[].ops[] */ };
 
 typedef struct {
     int number;
@@ -30,8 +30,7 @@ typedef struct {
 
 /* Results are named as Paddle 2 names them: the third conv2d gives conv2d_2.tmp_0. */
 typedef struct {
-    const char *type;
-    int ordinal;
+    const char *stem;
     int count;
 } Namer;
 
@@ -40,7 +39,7 @@ static Namer new_namer(Reader *r, const char *type)
     void **count = map_slot(r->draft->ctx, &r->type_counts, type, strlen(type));
     if (!*count)
         *count = NEW(r->draft->ctx, int);
-    return (Namer){type, (*(int *)*count)++};
+    return (Namer){numbered_name(r->draft->ctx, type, "_", (*(int *)*count)++)};
 }
 
 static void define(Reader *r, Json number, Vars cells, bool is_list)
@@ -48,9 +47,9 @@ static void define(Reader *r, Json number, Vars cells, bool is_list)
     int64_t key = json_to_int(number);
     if (key == 0)
         return;
-    Entry *entry = NEW(r->draft->ctx, Entry);
+    Entry *entry = NEW(r->draft->scratch, Entry);
     *entry = (Entry){cells, is_list, r->block};
-    void **slot = map_slot(r->draft->ctx, &r->entries, &key, sizeof key);
+    void **slot = map_slot(r->draft->scratch, &r->entries, &key, sizeof key);
     if (*slot)
         fail_damaged(r->draft, "value %lld is defined twice", (long long)key);
     *slot = entry;
@@ -109,8 +108,7 @@ static Var declared_var(const Reader *r, Json type, const char *name)
 
 static Var *new_named_cell(Reader *r, Json type, Namer *namer)
 {
-    const char *name =
-        format_text(r->draft->ctx, "%s_%d.tmp_%d", namer->type, namer->ordinal, namer->count++);
+    const char *name = numbered_name(r->draft->ctx, namer->stem, ".tmp_", namer->count++);
     return &new_cell(r->draft, declared_var(r, type, name), r->block->depth)->declared;
 }
 
@@ -374,7 +372,8 @@ static Op *read_operator(Reader *r, Json stored, int position)
 static void read_operators(Reader *r, Json block, Region *region)
 {
     int position = 0;
-    FOR_EACH_ITEM (stored, json_member(block, "ops")) {
+    FOR_EACH_ITEM (item, json_member(block, "ops")) {
+        Json stored = json_in_full(item);
         if (!read_structure(r, stored, region)) {
             Op *op = read_operator(r, stored, position);
             PUSH(r->draft->ctx, region->ops, op);
@@ -408,13 +407,12 @@ static void read_region(Reader *r, Json stored, Region *region, Namer *namer, Va
 
 void read_pir(Draft *draft, const char *text, size_t size)
 {
-    Json root = parse_json(draft, text, size);
+    Json root = outline_json(draft, text, size, OPERATOR_DEPTH);
     Json header = json_member(root, "base_code");
     if (!json_is(json_member(header, "magic"), "pir"))
         fail(draft->ctx, CODE_NOT_A_PROGRAM, "%s is JSON, but not a Paddle program",
              draft->file->name);
     Program *program = draft->program;
-    program->dialect = P2O_PIR;
     program->version = json_to_int(json_member(header, "version"));
     if (program->version > NEWEST_VERSION)
         diagnose(draft->ctx, CODE_NEWER_FORMAT,
