@@ -2,8 +2,10 @@
 import fs from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, relative } from "node:path";
+import { buildCommand } from "./command.js";
+import { bundle, publish } from "./dist.js";
 import { writeOptionTable } from "./options.js";
-import { ensurePackages, packageCommand } from "./packages.js";
+import { packageCommand } from "./packages.js";
 import { attempt, cache, root, run, runQuietly, say, stop, which } from "./process.js";
 import { ensureSources } from "./sources.js";
 import { ensureTools, nativeTools, wasmTools } from "./tools.js";
@@ -96,52 +98,6 @@ async function buildModule({ debug = false } = {}) {
   publish("p2o.js", `export default Buffer.from("${module.toString("base64")}", "base64");\n`);
   const script = fs.readFileSync(join(root, "wasm", "verify", "ask_paddle.py"), "utf8");
   publish("ask-paddle.js", `export default ${JSON.stringify(script)};\n`);
-}
-
-/**
- * Renames a file into dist, so that a conversion running now never loads half of it.
- * @param {string} name
- * @param {string | Uint8Array} content
- */
-function publish(name, content) {
-  const path = join(root, "dist", name);
-  fs.mkdirSync(join(root, "dist"), { recursive: true });
-  fs.writeFileSync(`${path}.${process.pid}`, content);
-  fs.renameSync(`${path}.${process.pid}`, path);
-}
-
-/** @param {import("esbuild").BuildOptions} options */
-async function bundle(options) {
-  ensurePackages();
-  const { build } = await import("esbuild");
-  await build({ absWorkingDir: root, bundle: true, minify: true, ...options });
-}
-
-/** dist/cli.cjs. One CommonJS file starts in a third of the time that its ES modules take. */
-function buildCommand() {
-  const contents = 'export default require("node:path").join(__dirname, "p2o.wasm");';
-  return bundle({
-    entryPoints: ["wasm/cli/main.js"],
-    outfile: "dist/cli.cjs",
-    platform: "node",
-    format: "cjs",
-    banner: { js: '"use strict";' },
-    external: [...Object.keys(LIBRARIES), "ask-paddle"].map((name) => `./dist/${name}.js`),
-    plugins: [
-      {
-        name: "the module from its own file, which loads faster than its script",
-        setup: (build) => build.onLoad({ filter: /dist[/\\]p2o\.js$/ }, () => ({ contents })),
-      },
-      {
-        name: "the Chinese catalogue on demand, since it is a third of the code to scan",
-        setup: (build) =>
-          build.onResolve({ filter: /^\.\/zh\.js$/ }, () => ({
-            path: "../wasm/messages/zh.js",
-            external: true,
-          })),
-      },
-    ],
-  });
 }
 
 const ZIP_CORE = "./node_modules/@zip.js/zip.js/lib/core";

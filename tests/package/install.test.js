@@ -105,6 +105,7 @@ describe("the tarball", () => {
       .split("\n");
     for (const file of [
       "dist/cli.cjs",
+      `dist/command-${process.version}-${process.arch}.cache`,
       "dist/p2o.wasm",
       "dist/yaml.js",
       "dist/ask-paddle.js",
@@ -114,7 +115,7 @@ describe("the tarball", () => {
     ])
       assert.ok(files.includes(file), `${file} is missing`);
     const expected =
-      /^(wasm\/.*\.js|dist\/(cli\.cjs|p2o\.wasm|[\w-]+\.js|types\/.*)|package\.json|README.*|LICENSE|NOTICE)$/;
+      /^(wasm\/.*\.js|dist\/(cli\.cjs|command-.*\.cache|p2o\.wasm|[\w-]+\.js|types\/.*)|package\.json|README.*|LICENSE|NOTICE)$/;
     assert.deepEqual(
       files.filter((file) => !expected.test(file)),
       [],

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The p2o-wasm command.
 
 import paths from "node:path";
@@ -6,7 +5,7 @@ import v8 from "node:v8";
 import { advise, ConversionError, failure, internalError, say } from "../errors.js";
 import { planToFiles } from "../output/write.js";
 import { statOrNull } from "../platform/disk.js";
-import { withSession } from "../platform/node-session.js";
+import { withSession as withNodeSession } from "../platform/node-session.js";
 import { convertEach } from "../several.js";
 import { parseSource } from "../sources/items.js";
 import { usageError } from "./command.js";
@@ -22,10 +21,6 @@ import { isStandardOutput, print, printJson, progressBar, tell } from "./termina
 const EXIT_FAILURE = 1;
 const EXIT_USAGE = 2;
 const EXIT_BY_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
-
-// V8 recompiles a function as soon as it is warm, which for most models costs more than it saves.
-// It also validates every function at the start, although a model needs few of them.
-v8.setFlagsFromString("--wasm-tiering-budget=200000000 --wasm-lazy-validation");
 
 const words = process.argv.slice(2);
 // Known before parsing, so that wrong usage is reported as JSON too.
@@ -121,6 +116,17 @@ const ACTIONS = {
     print(helpLines());
   },
 };
+
+/**
+ * V8 recompiles a function as soon as it is warm, which for most models costs more than it saves.
+ * It also validates every function at the start, although a model needs few of them. The flags come
+ * late, since Node's own modules lose their bytecode once one is set.
+ * @type {typeof withNodeSession}
+ */
+function withSession(options, work) {
+  v8.setFlagsFromString("--wasm-tiering-budget=200000000 --wasm-lazy-validation");
+  return withNodeSession(options, work);
+}
 
 /** @param {Diagnostic[]} diagnostics */
 async function tellDiagnostics(diagnostics, quiet = false, indent = "") {

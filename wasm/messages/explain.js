@@ -18,7 +18,7 @@ import { flagOf, OPTIONS } from "../options/schema.js";
  */
 
 const SLOT = /( ?)\{(\d+|option)(\*?)\}( ?)|--[a-z][\w-]*/g;
-const HAN = /[\p{Script=Han}\u3000-\u303f\uff00-\uffef]/u;
+const isHan = (text = "") => /[\p{Script=Han}\u3000-\u303f\uff00-\uffef]/u.test(text);
 const MAX_MATCHED_LENGTH = 500;
 
 /**
@@ -51,7 +51,7 @@ export function explainWith(catalogue) {
           // Chinese has a space beside Latin letters, and none between its own.
           const text = write(words);
           const joins = (/** @type {string[]} */ ...sides) =>
-            catalogue.size > 0 && sides.every((side) => HAN.test(side ?? ""));
+            catalogue.size > 0 && sides.every((side) => isHan(side));
           return (
             (joins(all[at - 1], text[0]) ? "" : before) +
             text +

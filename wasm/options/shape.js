@@ -2,7 +2,8 @@
 
 const DYNAMIC = /^(-1|[?*_]|none|null|nil|undefined|nan|any|auto|dyn|dynamic|unknown)$/i;
 const SIZE = /^0*[1-9]\d{0,14}$/;
-const NAME = /^[\p{L}_][\p{L}\p{N}_.-]*$/u;
+/** A function, since every run would otherwise spend a millisecond on the classes of letters. */
+const isName = (/** @type {string} */ word) => /^[\p{L}_][\p{L}\p{N}_.-]*$/u.test(word);
 
 /** @param {string} text */
 function wordsOf(text) {
@@ -29,7 +30,7 @@ export function parseShape(value) {
   const words = Array.from(dimensions, (dimension) => {
     const word = String(dimension ?? -1).replace(/^[\s'"]+|[\s'"]+$/g, "");
     if (DYNAMIC.test(word) && !Number.isNaN(dimension)) return "-1";
-    return SIZE.test(word) || (typeof dimension === "string" && NAME.test(word)) ? word : undefined;
+    return SIZE.test(word) || (typeof dimension === "string" && isName(word)) ? word : undefined;
   });
   return words.includes(undefined) ? undefined : words.join(",");
 }
