@@ -5,6 +5,18 @@ import { join } from "node:path";
 import { bundle, publish } from "./dist.js";
 import { root, runQuietly } from "./process.js";
 
+/** Most models come with a config, so the bytecode should cover reading one. */
+const CONFIG = `PreProcess:
+  transform_ops:
+  - NormalizeImage:
+      mean: [0.5, 0.5, 0.5]
+      order: ''
+PostProcess:
+  Topk:
+    label_list:
+    - '0'
+`;
+
 /** @type {import("esbuild").Plugin[]} */
 const plugins = [
   {
@@ -56,7 +68,9 @@ export async function buildCommand() {
   publish("cli.cjs", fs.readFileSync(join(root, "wasm", "cli", "launch.cjs")), 0o777);
 
   const folder = fs.mkdtempSync(join(tmpdir(), "p2o-build-"));
-  const example = ["examples/model", "--output", join(folder, "example.onnx")];
-  runQuietly([process.execPath, "scripts/lib/save-bytecode.cjs", ...example]);
+  fs.cpSync(join(root, "examples", "model"), folder, { recursive: true });
+  fs.writeFileSync(join(folder, "inference.yml"), CONFIG);
+  const conversion = [folder, "--output", join(folder, "example.onnx")];
+  runQuietly([process.execPath, "scripts/lib/save-bytecode.cjs", ...conversion]);
   fs.rmSync(folder, { recursive: true });
 }

@@ -7,7 +7,8 @@ import { explainer } from "../messages/explain.js";
 /** In the locale's language. @param {Diagnostic[]} diagnostics */
 export async function diagnosticLines(diagnostics) {
   if (diagnostics.length === 0) return [];
-  const explain = await explainer(new Intl.Collator().resolvedOptions().locale);
+  // Intl's other classes take over 10 ms to tell the locale.
+  const explain = await explainer(new Intl.PluralRules().resolvedOptions().locale);
   return diagnostics.flatMap((diagnostic) => {
     const { severity, headline, advice } = explain(diagnostic);
     return [`${severity}: ${headline} [${diagnostic.code}]`, ...(advice ? [`  ${advice}`] : [])];

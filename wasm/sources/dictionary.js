@@ -8,7 +8,8 @@ import { decode, parseYaml } from "./text.js";
 /** @import { Diagnostic, Tensor } from "../types.js" */
 
 /** Where Python's splitlines(), with which RapidOCR reads the dictionary, ends a line; and NUL. */
-const LINE_ENDS = [..."\0\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029"];
+const LINE_ENDS = "\0\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029";
+const LINE_END = new RegExp(`[${LINE_ENDS}]`);
 
 export class Dictionary {
   /**
@@ -26,9 +27,9 @@ export class Dictionary {
 
   /** An entry that a reader splits in two would shift every later character. */
   checked() {
-    const index = this.entries.findIndex((entry) => LINE_ENDS.some((end) => entry.includes(end)));
+    const index = this.entries.findIndex((entry) => LINE_END.test(entry));
     if (index < 0) return this;
-    const end = LINE_ENDS.find((mark) => this.entries[index].includes(mark)) ?? "";
+    const end = LINE_END.exec(this.entries[index])?.[0] ?? "";
     const code = end.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
     throw failure(
       "bad-dictionary",
