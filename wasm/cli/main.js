@@ -124,7 +124,7 @@ const ACTIONS = {
  * @type {typeof withNodeSession}
  */
 function withSession(options, work) {
-  v8.setFlagsFromString("--wasm-tiering-budget=200000000 --wasm-lazy-validation");
+  v8.setFlagsFromString("--wasm-tiering-budget=50000000 --wasm-lazy-validation");
   return withNodeSession(options, work);
 }
 

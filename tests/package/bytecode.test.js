@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { folderWith, root } from "../api/support.js";
-import { assertExit } from "./command.js";
+import { assertExit } from "../cli/command.js";
 
 const node = (...words) => spawnSync(process.execPath, words, { encoding: "utf8" });
 
