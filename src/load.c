@@ -53,26 +53,29 @@ static void place_weights(void *data)
 }
 
 typedef struct {
-    const char *part;
-    bool is_found;
-} Search;
+    Ctx *ctx;
+    const Map *signatures;
+    bool is_quantized, has_looping_nms;
+} Traits;
 
-static void match_type(Op *op, void *data)
+static void note_traits(Op *op, void *data)
 {
-    Search *search = data;
-    search->is_found |= strstr(op->type, search->part) != NULL;
+    Traits *traits = data;
+    const Signature *signature = find_signature(traits->ctx, traits->signatures, op);
+    traits->is_quantized |= strstr(op->type, "quantize") != NULL;
+    traits->has_looping_nms |= signature && signature->row->needs_loop;
 }
 
-static bool has_operator_like(const Program *program, const char *part)
+static Traits traits_of(Ctx *ctx, const Program *program, const Map *signatures)
 {
-    Search search = {part};
-    visit_operators(&program->main, match_type, &search);
-    return search.is_found;
+    Traits traits = {ctx, signatures};
+    visit_operators(&program->main, note_traits, &traits);
+    return traits;
 }
 
 static void dequantize_for_target(Ctx *ctx, const Program *program)
 {
-    if (!has_operator_like(program, "quantize") || ctx->options->dequantize)
+    if (!traits_of(ctx, program, &(Map){0}).is_quantized || ctx->options->dequantize)
         return;
     P2oOptions *options = copy_of(ctx, ctx->options, 1, sizeof *options);
     options->dequantize = true;
@@ -84,11 +87,11 @@ static void dequantize_for_target(Ctx *ctx, const Program *program)
 /* Tells whether the program was cut. */
 static bool choose_outputs(Ctx *ctx, Program *program, const Target *target)
 {
-    /* Matrix NMS is a loop over as many blocks of boxes as the data gives. */
     bool lacks_loops = target->lacks[OP_Loop] || target->lacked_uses[OP_Loop];
-    bool lacks_nms = target->lacks[OP_NonMaxSuppression] ||
-                     (lacks_loops && has_operator_like(program, "matrix_nms"));
-    Map signatures = ctx->options->no_nms || lacks_nms ? index_signatures(ctx) : (Map){0};
+    bool lacks_nms = target->lacks[OP_NonMaxSuppression];
+    Map signatures =
+        ctx->options->no_nms || lacks_nms || lacks_loops ? index_signatures(ctx) : (Map){0};
+    lacks_nms |= lacks_loops && traits_of(ctx, program, &signatures).has_looping_nms;
     NmsOperands operands = {nms_operands, &signatures};
     if (cut_program(ctx, program, ctx->options, operands))
         return true;

@@ -50,7 +50,8 @@ static Model *build_graph(Job *job, int unroll_limit)
         canonicalize(b, graph);
     if (options->target || options->avoid_count) /* canonical forms may be ones that it lacks */
         decompose(b, graph, target);
-    fit_interface(b, graph, target);
+    fit_interface(b, model, target);
+    fit_axes(b, graph, target);
     job->unsupported = downgrade(b, model, target);
     if (options->int8_weights && !job->unsupported.n && job->purpose == CONVERT)
         use_int8_weights(b, graph);

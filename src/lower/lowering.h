@@ -48,6 +48,7 @@ typedef struct {
     SizeUse sizes;
     bool is_selection; /* it may choose between operands of which one was never written */
     bool is_nms;       /* the option no_nms ends the graph at its "bboxes" and "scores" */
+    bool needs_loop;   /* an NMS that is a loop over as many blocks of boxes as the data gives */
 } Lowering;
 
 /* Each table ends in a zeroed row. */

@@ -26,6 +26,9 @@ static bool goes_in_circles(Builder *b, const Fitting *fitting, const Node *node
 static Values rewritten(Builder *b, const Node *node, const Fitting *fitting)
 {
     const Target *target = fitting->target;
+    Values floats = target->quirks & ALL_IN_FLOATS ? in_floats(b, node, target) : NO_VALUES;
+    if (floats.n)
+        return floats;
     unsigned reasons = lacks_for(b, target, node) | target->quirks;
     for (int i = 0; i < fitting->rewrites[node->op].n; i++) {
         const Rewrite *row = fitting->rewrites[node->op].v[i];

@@ -29,6 +29,15 @@ bool lacks_exactly(Builder *b, const Target *target, const Node *node);
 /* Computes in a dtype that has a kernel. No values where there is none. */
 Values cast_around(Builder *b, const Node *node, const Target *target);
 
+Values gemm_as_product(Builder *b, const Node *node, const Target *target);
+
+/* For ALL_IN_FLOATS. No values for a node that has nothing but floats, or no such form. */
+Values in_floats(Builder *b, const Node *node, const Target *target);
+Value *floats_behind(const Value *x); /* NULL unless `in_floats` made `x` */
+
+/* The notice that results hold only for finite numbers and small integers. */
+void tell_of_arithmetic(Builder *b, const Target *target);
+
 /* For tract: a cast to int64 whose result is not a formula of sizes, which it could not give out.
  */
 Value *as_int64_numbers(Builder *b, Value *x, const Target *target);

@@ -90,11 +90,29 @@ static bool fits_older_form(Builder *b, const Node *node, const Form *form)
     return ints_all(attr->kind == ATTR_INT ? INTS(attr->i) : attr->ints, form->number);
 }
 
+bool has_odd_axes(const Target *target, const Value *value)
+{
+    if (!value || value->contents)
+        return false;
+    if (value->rank < 2)
+        return target->quirks & (NO_VECTORS | ONE_PICTURE);
+    return value->rank > target->highest_rank ||
+           (target->quirks & ONE_PICTURE && value->dims[0] != 1);
+}
+
+/* Tensors with few axes or another first one come and go by these, and pnnx's LSTM is of them. */
+static bool takes_odd_axes(const Target *target, const Node *node)
+{
+    const char *names =
+        target->quirks & ONE_PICTURE ? "Reshape Squeeze Transpose LSTM" : "Reshape Cast";
+    return has_word(names, operator_name(node->op));
+}
+
 const Value *outside_limits(const Target *target, const Node *node)
 {
     for (int i = 0; i < node->inputs.n + node->outputs.n; i++) {
-        const Value *value =
-            i < node->inputs.n ? node->inputs.v[i] : node->outputs.v[i - node->inputs.n];
+        bool is_input = i < node->inputs.n;
+        const Value *value = is_input ? node->inputs.v[i] : node->outputs.v[i - node->inputs.n];
         if (!value)
             continue;
         /* A picture's bytes are only passed in. */
@@ -105,9 +123,8 @@ const Value *outside_limits(const Target *target, const Node *node)
         /* Below opset 13, Resize spells an absent input so. */
         bool is_empty =
             target->quirks & NO_EMPTY_TENSORS && !element_count(value) && node->op != OP_Resize;
-        has_type &= !(target->quirks & NO_VECTORS) || value->rank > 1 || i >= node->inputs.n ||
-                    node->op == OP_Cast || node->op == OP_Reshape;
-        if ((!has_type && !value->contents) || is_empty)
+        if ((!has_type && !value->contents) || is_empty ||
+            (is_input && has_odd_axes(target, value) && !takes_odd_axes(target, node)))
             return value;
     }
     return NULL;

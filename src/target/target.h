@@ -25,7 +25,7 @@ typedef enum {
     SIMPLE_MOVES = 1 << 12,
     SYMBOLIC_SIZES = 1 << 13,
     UNNAMED_RUNTIME = 1 << 14,
-    PNNX_PATTERNS = 1 << 15,
+    SAMPLES_TO_GATHER = 1 << 15,
     WEAK_BROADCASTS = 1 << 16,
     TRUNCATES_TO_BOOL = 1 << 17,
     UNSTABLE_TOP_K = 1 << 18,
@@ -34,12 +34,12 @@ typedef enum {
     GUESSES_BIASES = 1 << 20,
 
     /* Limits on the whole file. */
-    FINITE_ONLY = 1 << 22,     /* NaN and infinities do not pass as in Paddle */
+    ALL_IN_FLOATS = 1 << 22,   /* it has no integers or bools, or takes a Cast for a copy */
     NARROW_INTEGERS = 1 << 23, /* they are held in 32 bits, and some steps take them as floats */
     OUTSIDE_LIMITS = 1 << 24,  /* a tensor's dtype or rank */
     STATIC_SHAPES = 1 << 25,
     NO_EMPTY_TENSORS = 1 << 26,
-    ONE_PICTURE = 1 << 27, /* every input is [1, C, H, W] */
+    ONE_PICTURE = 1 << 27, /* every input is [1, C, H, W], and each tensor starts with that 1 */
     NO_VECTORS = 1 << 28,  /* it takes a vector for a column */
     FLOAT_ONLY = 1 << 29,  /* quantised models are dequantised */
     TAKES_BYTES = 1 << 30, /* an input may be uint8, if it is cast at once */
@@ -92,8 +92,13 @@ unsigned lacks_for(Builder *b, const Target *target, const Node *node);
 void choose_kernels(Builder *b, Graph *graph, const Target *target);
 void use_fast_forms(Builder *b, Graph *graph, const Target *target);
 
+/* Whether a computed tensor has too many axes for the target, too few, or another first one. */
+bool has_odd_axes(const Target *target, const Value *value);
+/* Has the nodes on such tensors work on views of them that are shaped like one picture. */
+void fit_axes(Builder *b, Graph *graph, const Target *target);
+
 /* Says where the runtime's own arithmetic is not Paddle's, and gives outputs a form that it can. */
-void fit_interface(Builder *b, Graph *graph, const Target *target);
+void fit_interface(Builder *b, Model *model, const Target *target);
 
 /* Fitting nodes is these two. The first rewrites the nodes that the target does not support, where
  * it can. The second puts each node in the opset's form, and gives those that stay unsupported. */

@@ -1,4 +1,5 @@
 /* Which uses of an operator a node makes. */
+#include "ir/fold/fold.h"
 #include "ir/words/indexing.h"
 #include "ir/words/unroll.h"
 #include "target/target.h"
@@ -129,6 +130,14 @@ static bool joins_unrelated_sizes(Builder *b, const Node *node)
     return false;
 }
 
+static bool reads_constant(const Node *node)
+{
+    bool does = false;
+    for (int i = 0; i < node->inputs.n; i++)
+        does |= node->inputs.v[i]->contents != NULL;
+    return does;
+}
+
 static bool differs_beside_axis(Builder *b, const Node *node)
 {
     const Value *x = node->inputs.v[0];
@@ -164,11 +173,28 @@ static bool has_other_activations(const Node *node)
     return false;
 }
 
+static bool reads_or_gives_states(const Node *node)
+{
+    bool does = false;
+    for (int i = 1; i < node->outputs.n; i++)
+        does |= node->outputs.v[i]->uses > 0;
+    for (int i = 5; i < node->inputs.n; i++)
+        does |= node->inputs.v[i] && !node->inputs.v[i]->contents;
+    return does;
+}
+
 static bool follows_activated_convolution(const Value *x)
 {
     const Node *first = x->producer;
     return first && is_elementwise(first->op) && first->op != OP_Add && first->op != OP_Neg &&
            (made_by(input_of(first, 0), OP_Conv) || made_by(input_of(first, 1), OP_Conv));
+}
+
+static bool pads_only_picture(Builder *b, const Node *node)
+{
+    Ints pads;
+    return known_ints(b, input_of(node, 1), &pads) && pads.n == 8 &&
+           !(pads.v[0] || pads.v[1] || pads.v[4] || pads.v[5]);
 }
 
 static bool has_uneven_pads(const Node *node)

@@ -12,11 +12,11 @@ import { families } from "./recordings.js";
 const targets = OPTIONS.find(({ name }) => name === "target").choices.slice(1);
 
 function outcomeInOnnxRuntime(recorded, target) {
-  const feed = Object.values(recorded.runs[0].inputs);
-  return outcomeOf(recorded, target, (bytes) =>
+  const feedOf = ({ inputs }) => inputs.map(({ name }) => recorded.runs[0].inputs[name]);
+  return outcomeOf(recorded, target, (bytes, report, expected) =>
     verdictOf(
-      runModel(bytes, [feed], { optimize: false }).then(([results]) => results),
-      recorded,
+      runModel(bytes, [feedOf(report)], { optimize: false }).then(([results]) => results),
+      expected,
     ),
   );
 }
@@ -46,4 +46,16 @@ for (const [name, verdict] of Object.entries({
     const outcome = await outcomeInOnnxRuntime(recorded, "opencv5");
     assert.equal(outcome.verdict, verdict, outcome.fault);
     assert.doesNotMatch(`${outcome.operators}`, /\b(If|Loop)\b/);
+  });
+
+for (const [family, name, target, lacked] of [
+  ["nn_resize", "grid_sample/bilinear_five_axes", "opencv4", /GridSample/],
+  ["math_binary", "remainder/int64", "opencv4", /Mod/],
+  ["math_binary", "floor_divide/indices", "rknn", /TopK/],
+])
+  test(`${name} has a form for ${target}`, async () => {
+    const [recorded] = plainCases(family, name);
+    const outcome = await outcomeInOnnxRuntime(recorded, target);
+    assert.equal(outcome.verdict, "match", outcome.fault);
+    assert.doesNotMatch(`${outcome.operators}`, lacked);
   });

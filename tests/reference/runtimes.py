@@ -17,6 +17,7 @@ def _options() -> argparse.Namespace:
     add("--serve", metavar="TARGET", help="only be that target's runner, for tests/targets")
     add("--only", default="", metavar="PATTERN", help="just these models")
     add("--targets", nargs="+", metavar="NAME", help="default: all that have a driver, and web")
+    add("--keep", type=Path, metavar="FOLDER", help="runs only files with no answer kept there")
     parser.set_defaults(no_exports=True, whole_loops=False)
     return parser.parse_args()
 
@@ -34,7 +35,7 @@ def main() -> int:
     models = [model for model in collection.gather(options) if not model.must_be_refused]
     collection.ask_paddle(models, fresh=False)
     targets = options.targets or drivers.names()
-    return int(not table.compare_all(models, targets))
+    return int(not table.compare_all(models, targets, options.keep))
 
 
 if __name__ == "__main__":

@@ -29,6 +29,19 @@ function breaksStatedCondition({ name, runs: [{ inputs, outputs }] }, diagnostic
   );
 }
 
+/** The recording, with float32 for the outputs of which a notice says so. */
+function withStatedFloats(recorded, { outputs: declared }, diagnostics) {
+  const [{ inputs, outputs }] = recorded.runs;
+  const isStated = ({ name }) =>
+    diagnostics.some(({ message }) => message.endsWith(`the output ${name} is float32`));
+  const stated = outputs.map((tensor, i) =>
+    isStated(declared[i])
+      ? { ...tensor, dtype: "float32", data: tensor.data && Float32Array.from(tensor.data, Number) }
+      : tensor,
+  );
+  return { ...recorded, runs: [{ inputs, outputs: stated }] };
+}
+
 /** Both dialects mostly give one graph, so the last recording of each name stands for all. */
 export function plainCases(family, pattern) {
   const plain = [...loadCases({ family, pattern })].filter(
@@ -50,7 +63,7 @@ export function verdictOf(results, { runs: [{ outputs }], expect }) {
   );
 }
 
-/** Null for a case that cannot be judged. `run` gives the verdict on the file's bytes and report. */
+/** Null for a case that cannot be judged. `run(bytes, report, recorded)` gives the verdict. */
 export async function outcomeOf(recorded, target, run) {
   const sized = Object.entries(recorded.runs[0].inputs).filter(([, { shape }]) => shape.length > 0);
   if (sized.some(([, { data }]) => data.length === 0)) return null;
@@ -63,7 +76,7 @@ export async function outcomeOf(recorded, target, run) {
   }
   // These change the outputs, and the models' run in tests/reference checks them.
   if (diagnostics.some(({ code }) => /^(dequantized|ends-before-.*)$/.test(code))) return null;
-  const outcome = await run(bytes, report);
+  const outcome = await run(bytes, report, withStatedFloats(recorded, report, diagnostics));
   const isStated = outcome.verdict === "differ" && breaksStatedCondition(recorded, diagnostics);
   const operators = [...new Set(report.nodes.map(({ type }) => type))];
   return { ...outcome, ...(isStated && { verdict: "stated" }), operators };

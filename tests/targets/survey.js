@@ -16,7 +16,7 @@ const keptLines =
   KEEP && fs.existsSync(KEEP) ? fs.readFileSync(KEEP, "utf8").trim().split("\n") : [];
 const kept = new Map(keptLines.map((line) => JSON.parse(line)));
 
-async function run(recorded, bytes, report) {
+async function run(bytes, report, recorded) {
   const key = createHash("sha1").update(`${target} ${recorded.name}`).update(bytes).digest("hex");
   if (kept.has(key)) return kept.get(key);
   const outcome = await verdictOf(runner.run(bytes, report, recorded.runs[0].inputs), recorded);
@@ -27,7 +27,7 @@ async function run(recorded, bytes, report) {
 const counts = { match: 0, refused: 0, stated: 0, fail: 0, differ: 0 };
 for (const family of chosen ? chosen.split(",") : families()) {
   for (const recorded of plainCases(family, pattern)) {
-    const outcome = await outcomeOf(recorded, target, (...file) => run(recorded, ...file));
+    const outcome = await outcomeOf(recorded, target, run);
     const { verdict, operators, fault } = outcome ?? {};
     if (!verdict) continue;
     counts[verdict]++;

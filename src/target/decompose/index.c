@@ -132,7 +132,11 @@ static Values rewrite_one_hot(Builder *b, const Node *node, const Target *target
     Value *offsets =
         sub(b, unsqueeze(b, ids, INTS(axis)), along_axis(b, classes, axis, ids->rank + 1));
     Value *is_hot = logical_not(b, cast(b, offsets, BOOL));
-    return one_value(b, gather(b, input_of(node, 2), cast(b, is_hot, I64), 0));
+    Value *values = input_of(node, 2);
+    if (values->contents && is_all(b, item_of(b, values, 0), 0) &&
+        is_all(b, item_of(b, values, 1), 1))
+        return one_value(b, cast(b, is_hot, values->dtype));
+    return one_value(b, gather(b, values, cast(b, is_hot, I64), 0));
 }
 
 /* Turns the order of the numbers around, without overflow for integers. */
@@ -254,8 +258,8 @@ static Value *sums_by_product(Builder *b, Value *rows, Value *places, Value *upd
                               const Target *target)
 {
     int64_t count = element_count(places);
-    if (!(target->quirks & (FINITE_ONLY | NARROW_INTEGERS)) || !is_float(rows->dtype) ||
-        count <= 0 || element_count(rows) <= 0 || rows->dims[0] > MOST_CONSTANT_ROWS / count)
+    if (!(target->quirks & NARROW_INTEGERS) || !is_float(rows->dtype) || count <= 0 ||
+        element_count(rows) <= 0 || rows->dims[0] > MOST_CONSTANT_ROWS / count)
         return NULL;
     Value *marks = equal(b, unsqueeze(b, iota(b, size_of(b, rows, 0)), INTS(1)), places);
     Value *sums = matmul(b, cast(b, marks, rows->dtype), reshape_to(b, updates, INTS(count, -1)));

@@ -73,6 +73,26 @@ static Values square_otherwise(Builder *b, const Node *node, const Target *targe
     return one_value(b, is_integer(x->dtype) ? sub(b, mul(b, x, plus(b, x, 1)), x) : squared(b, x));
 }
 
+/* OpenCV 4 leaves a constant's part unwritten, and pnnx takes one of one element for a number. So
+ * each is added to a zero that is computed. */
+static Values join_computed_parts(Builder *b, const Node *node, const Target *target)
+{
+    Values parts = clone_values(b, node->inputs);
+    Value *x = NULL;
+    for (int i = 0; i < parts.n; i++)
+        x = parts.v[i]->contents ? x : parts.v[i];
+    if (!x || x->dtype != F32 || !same_text(lacked_use(b, target, node), "with-constant"))
+        return NO_VALUES;
+    Value *axes = int_vector(b, ints_range(b->ctx, 0, x->rank));
+    Value *first = slice(b, x, repeated(b, 0, x->rank), repeated(b, 1, x->rank), axes,
+                         repeated(b, 1, x->rank));
+    Value *zero = clamped(b, first, 0, 0);
+    for (int i = 0; i < parts.n; i++)
+        if (parts.v[i]->contents)
+            parts.v[i] = add(b, zero, parts.v[i]);
+    return emit_like(b, node, parts);
+}
+
 static Values name_targets_for_nms(Builder *b, const Node *node, const Target *target)
 {
     (void)target;
@@ -98,6 +118,7 @@ const Rewrite plain_form_rewrites[] = {
     {OP_If, LACKS_OPERATOR | PLAIN_NMS, suppress_by_onnx_rule},
     {OP_If, UNNAMED_RUNTIME, name_targets_for_nms},
     {OP_Gather, SIMPLE_MOVES, slice_known_places},
+    {OP_Concat, LACKS_OPERATOR, join_computed_parts},
     {OP_MatMul, LACKS_OPERATOR, multiply_matrices},
     {OP_Mul, LACKS_OPERATOR, square_otherwise},
     {OP_Pow, LACKS_OPERATOR, square_otherwise},

@@ -41,6 +41,21 @@ static Values raise_threshold(Builder *b, const Node *node, const Target *target
     return one_value(b, emit(b, node->op, inputs, ATTRS(attr_int("center_point_box", 0))));
 }
 
+/* OpenCV 5 takes two boxes without area for equal. Each becomes a cell of its own, far from all. */
+static Values set_empty_boxes_apart(Builder *b, const Node *node, const Target *target)
+{
+    if (!same_text(lacked_use(b, target, node), "any-area"))
+        return NO_VALUES;
+    Values inputs = clone_values(b, node->inputs);
+    Values corners = split_evenly(b, inputs.v[0], 2, 4);
+    Value *area = mul(b, sub(b, corners.v[2], corners.v[0]), sub(b, corners.v[3], corners.v[1]));
+    Value *places = cast(b, positions_along(b, area, 1), F32);
+    Value *cells = add(b, mul(b, places, float_vector(b, F32, FLOATS(2, 0, 2, 0))),
+                       float_vector(b, F32, FLOATS(0, -0x1p22, 1, 1 - 0x1p22)));
+    inputs.v[0] = where(b, is_above(b, absolute(b, area), 0), inputs.v[0], cells);
+    return one_value(b, emit(b, node->op, inputs, ATTRS(attr_int("center_point_box", 0))));
+}
+
 /* Only the order of the scores matters, and which of them pass the threshold. */
 static Values score_by_rank(Builder *b, const Node *node, const Target *target)
 {
@@ -59,6 +74,7 @@ static Values score_by_rank(Builder *b, const Node *node, const Target *target)
 
 const Rewrite selection_rewrites[] = {
     {OP_NonMaxSuppression, LACKS_OPERATOR, score_by_rank},
+    {OP_NonMaxSuppression, LACKS_OPERATOR, set_empty_boxes_apart},
     {OP_NonMaxSuppression, SUPPRESSES_AT_THRESHOLD, raise_threshold},
     {OP_TopK, UNSTABLE_TOP_K, break_ties},
     {0},

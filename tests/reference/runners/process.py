@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import json
 import subprocess
 import threading
@@ -17,10 +18,12 @@ _PATIENCE_SECONDS = 1800
 
 
 class Runner:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], kept: Path | None = None) -> None:
+        """`kept` is a folder of this runtime's earlier answers, by the file and the inputs."""
         self.version = "not run"
         self.remark = ""
         self._command = command
+        self._kept = kept
         self._process: subprocess.Popen[str] | None = None
 
     def close(self) -> None:
@@ -56,10 +59,17 @@ class Runner:
         self, model: Path, feeds: list[dict[str, np.ndarray]], outputs: dict[str, str]
     ) -> list[list[np.ndarray]]:
         packed = [{name: pack(array) for name, array in feed.items()} for feed in feeds]
-        answer = json.loads(self._ask({"model": str(model), "feeds": packed, "outputs": outputs}))
+        digest = hashlib.sha1(model.read_bytes() + json.dumps(packed).encode()).hexdigest()
+        earlier = self._kept / digest if self._kept else None
+        request = {"model": str(model), "feeds": packed, "outputs": outputs}
+        text = earlier.read_text() if earlier and earlier.exists() else self._ask(request)
+        answer = json.loads(text)
         self.version = answer.get("version", self.version)
         self.remark = answer.get("remark", "")
         if "error" in answer:
             self.close()
             raise MismatchError(" ".join(answer["error"].split()))
+        if earlier:
+            earlier.parent.mkdir(parents=True, exist_ok=True)
+            earlier.write_text(text)
         return [list(map(unpack, results)) for results in answer["results"]]

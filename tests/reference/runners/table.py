@@ -63,12 +63,12 @@ def _print_totals(rows: dict[Model, _Row], runners: dict[str, Runner]) -> None:
         _print_row(f"`{name}`", runner.version, *map(str, counts), f"{matches} of {len(pictures)}")
 
 
-def compare_all(models: list[Model], targets: list[str]) -> bool:
+def compare_all(models: list[Model], targets: list[str], kept: Path | None) -> bool:
     """Print each model's error in each runtime, and return whether all are within bounds."""
     found = {model: reference.load(model.cache) for model in models}
     if unasked := [model.name for model, each in found.items() if each is None or each.error]:
         sys.exit(f"There is no reference from Paddle for {', '.join(unasked)}")
-    runners = {name: Runner(drivers.command_for(name)) for name in targets}
+    runners = {name: Runner(drivers.command_for(name), kept and kept / name) for name in targets}
     _print_row("Model", *(f"`{name}`" for name in targets))
     _print_row(*["---"] * (1 + len(targets)))
     try:

@@ -47,6 +47,13 @@ def _with_declared_ones(array: np.ndarray, shape: list[int | str]) -> np.ndarray
     return array.reshape(shape) if is_same else array
 
 
+def _as_paddle_gives(array: np.ndarray, expected: np.ndarray, is_float_stated: bool) -> np.ndarray:
+    """Without the batch axis that a file for ncnn adds, and in the dtype that a runtime lacks."""
+    array = array[0] if array.shape == (1, *expected.shape) else array
+    same = np.asarray(array).astype(expected.dtype)
+    return same if is_float_stated and np.array_equal(same, array) else array
+
+
 def _check_blank_picture(actual: list[np.ndarray], expected: list[np.ndarray]) -> None:
     """Every place in a blank picture scores alike, so only the counts of detections are defined."""
     counts = [[array.size for array in arrays] for arrays in (actual, expected)]
@@ -81,4 +88,6 @@ def error_in(model: Model, found: Reference, target: str, runner: Runner, folder
         blank = {name: array * (array.ndim < 4) for name, array in run.feed.items()}
         _check_blank_picture(outputs_for(blank), _by_default_file(files, blank, other).outputs)
     variant = "fp16" if drivers.computes_in_half(target) else "17"
-    return error_of(variant, found, outputs_for(run.feed), run)
+    pairs = zip(outputs_for(run.feed), run.outputs, strict=True)
+    actual = [_as_paddle_gives(*pair, "runtime-arithmetic" in codes) for pair in pairs]
+    return error_of(variant, found, actual, run)

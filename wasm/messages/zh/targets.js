@@ -40,8 +40,7 @@ export default {
     "请去掉 --preprocess，并在自己的代码中预处理图片。",
   "{0} gives Paddle's results only for finite numbers, and integers up to 2^24":
     "只有数值有限且整数不超过 2^24 时，{0} 的结果才与 Paddle 一致",
-  "{0} gives Paddle's results only for finite numbers":
-    "只有数值有限时，{0} 的结果才与 Paddle 一致",
+  "{0} has no {1}, so the output {2} is float32": "{0} 没有 {1}，因此输出 {2} 为 float32",
   "For such inputs, choose the target onnxruntime.": "对于这类输入，请选择目标 onnxruntime。",
   "Fix {0} with --input-value.": "请用 --input-value 固定 {0}。",
   "NMS holds an If and a Loop, which only ONNX Runtime is known to run right":
