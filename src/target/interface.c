@@ -10,13 +10,6 @@ static bool may_meet_extremes(const Graph *graph)
     return false;
 }
 
-void tell_of_arithmetic(Builder *b, const Target *target)
-{
-    diagnose(b->ctx, CODE_RUNTIME_ARITHMETIC,
-             "%s gives Paddle's results only for finite numbers, and integers up to 2^24",
-             target->name);
-}
-
 /* The same numbers in a tensor that the runtime can give. */
 static Value *fit_output(Builder *b, Value *y, const char *name, const Target *target)
 {

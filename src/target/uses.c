@@ -173,13 +173,11 @@ static bool has_other_activations(const Node *node)
     return false;
 }
 
-static bool reads_or_gives_states(const Node *node)
+static bool gives_states(const Node *node)
 {
     bool does = false;
     for (int i = 1; i < node->outputs.n; i++)
         does |= node->outputs.v[i]->uses > 0;
-    for (int i = 5; i < node->inputs.n; i++)
-        does |= node->inputs.v[i] && !node->inputs.v[i]->contents;
     return does;
 }
 

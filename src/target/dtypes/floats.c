@@ -122,6 +122,13 @@ static bool needs_floats(const Node *node)
     return has_whole && operands_of(node);
 }
 
+void tell_of_arithmetic(Builder *b, const Target *target)
+{
+    diagnose(b->ctx, CODE_RUNTIME_ARITHMETIC,
+             "%s gives Paddle's results only for finite numbers, and integers up to 2^24",
+             target->name);
+}
+
 /* Where the runtime has these, they keep out a NaN that arithmetic would pass on. */
 static bool is_kept(const Node *node, const Target *target)
 {

@@ -35,15 +35,6 @@ static Values cast_to_numbers(Builder *b, const Node *node, const Target *target
     return is_data ? one_value(b, as_int64_numbers(b, node->inputs.v[0], target)) : NO_VALUES;
 }
 
-/* It takes a state of constant zeros for that of a batch of 1. */
-static Values start_without_state(Builder *b, const Node *node, const Target *target)
-{
-    (void)target;
-    bool is_zero =
-        node->inputs.n == 7 && is_all(b, node->inputs.v[5], 0) && is_all(b, node->inputs.v[6], 0);
-    return is_zero ? emit_like(b, node, (Values){node->inputs.v, 5}) : NO_VALUES;
-}
-
 /* Its formula for the length of a range holds only for a positive step. */
 static Values count_upwards(Builder *b, const Node *node, const Target *target)
 {
@@ -58,7 +49,9 @@ static Values count_upwards(Builder *b, const Node *node, const Target *target)
 }
 
 const Rewrite tract_rewrites[] = {
-    {OP_Range, SYMBOLIC_SIZES, count_upwards},      {OP_Cast, SYMBOLIC_SIZES, cast_to_numbers},
-    {OP_LSTM, SYMBOLIC_SIZES, start_without_state}, {OP_Min, SYMBOLIC_SIZES, least_by_reducing},
-    {OP_TopK, SYMBOLIC_SIZES, count_by_reducing},   {0},
+    {OP_Range, SYMBOLIC_SIZES, count_upwards},
+    {OP_Cast, SYMBOLIC_SIZES, cast_to_numbers},
+    {OP_Min, SYMBOLIC_SIZES, least_by_reducing},
+    {OP_TopK, SYMBOLIC_SIZES, count_by_reducing},
+    {0},
 };
