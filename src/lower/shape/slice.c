@@ -97,6 +97,9 @@ static bool is_one_index(Builder *b, const Window *window)
     return known_int(b, window->ends, &end) && end == start + 1;
 }
 
+/* Left open: an empty slice with a step and an integer index, from Paddle 2. It is empty, as in
+ * Paddle 3. Why: Paddle 2 drops the empty axis too, which leaves a shape with no memory behind it,
+ * and stops when that is read. */
 static void lower_slice(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");

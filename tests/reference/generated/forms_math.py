@@ -98,6 +98,19 @@ def _condition(d: Draft) -> str:
     return f"{d.input([], 'int64', stored=0.2)} > 0"
 
 
+def _trips(d: Draft) -> int | Value:
+    return d.one(d.int(0, 3), d.input([], "int64", (0, 3)))
+
+
+def _write(d: Draft, x: Value) -> str:
+    """A function that changes a tensor like `x` in place, whole or in one row, and returns it."""
+    change = d.keeping_type(x, "s")
+    if x.rank and d.flag():
+        row = d.one(0, -1)
+        return f"lambda s: set_row(s, {row}, ({change})[{row}])"
+    return f"lambda s: paddle.assign({change}, s)"
+
+
 @form("control", NUMBERS, rounds=True, takes_empty=False)
 def _branch(d: Draft, x: Value) -> str:
     sides = [d.keeping_type(x, x.name), d.one(x.name, d.keeping_type(x, x.name))]
@@ -107,7 +120,7 @@ def _branch(d: Draft, x: Value) -> str:
 
 @form("control", NUMBERS, rounds=True, takes_empty=False)
 def _loop(d: Draft, x: Value) -> str:
-    trips = d.one(d.int(0, 3), d.input([], "int64", (0, 3)))
+    trips = _trips(d)
     body = d.keeping_type(x, "s")
     if d.chance(0.3):
         body = f'({body}) + i.astype("{x.dtype}")'
@@ -117,7 +130,14 @@ def _loop(d: Draft, x: Value) -> str:
 
 @form("control", NUMBERS, rounds=True, takes_empty=False)
 def _write_from_inside(d: Draft, x: Value) -> str:
-    change = f"lambda s: {d.keeping_type(x, 's')}"
     if d.flag():
-        return f"written_in_branch({x}, {_condition(d)}, {change})"
-    return f"written_in_loop({x}, {d.one(d.int(0, 3), d.input([], 'int64', (0, 3)))}, {change})"
+        return f"written_in_branch({x}, {_condition(d)}, {_write(d, x)})"
+    return f"written_in_loop({x}, {_trips(d)}, {_write(d, x)})"
+
+
+@form("control", NUMBERS, rounds=True, takes_empty=False)
+def _write_through_alias(d: Draft, x: Value) -> str:
+    reading = f"reads_other_name={d.chance(0.3)}"
+    if d.flag():
+        return f"aliased_by_branch({x}, {_condition(d)}, {_write(d, x)}, {reading})"
+    return f"aliased_by_loop({x}, {_trips(d)}, {_write(d, x)}, {reading})"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from recorder.saved_model import IS_PIR
+
 from generated.draft import (
     ANY,
     FLOATS,
@@ -9,6 +11,7 @@ from generated.draft import (
     NUMBERS,
     Draft,
     Size,
+    Unfit,
     Value,
     fixed,
     is_fixed,
@@ -93,12 +96,25 @@ def _subscript(d: Draft, size: Size) -> str:
     return f"{start}:{end}:{step}"
 
 
+def _may_take_nothing(subscript: str, size: Size) -> bool:
+    """Paddle 2 stops a backward slice short of the first element, unless its end is open."""
+    if ":" not in subscript or "None" in subscript:
+        return False
+    window = slice(*(int(bound) if bound else None for bound in subscript.split(":")))
+    stops_short = (window.step or 1) < 0 and window.stop is not None
+    return any(list(range(each)[window]) in ([], [0] * stops_short) for each in size)
+
+
 @form("slices", ranks=WITH_AXES, takes_empty=False, often=5)
 def _index(d: Draft, x: Value) -> str:
-    count = d.int(1, x.rank)
-    if d.chance(0.3):
-        return f"{x}[..., {', '.join(_subscript(d, size) for size in x.sizes[-count:])}]"
-    return f"{x}[{', '.join(_subscript(d, size) for size in x.sizes[:count])}]"
+    count, is_from_end = d.int(1, x.rank), d.chance(0.3)
+    sizes = x.sizes[-count:] if is_from_end else x.sizes[:count]
+    subscripts = [_subscript(d, size) for size in sizes]
+    colons = {subscript.count(":") for subscript in subscripts}
+    # With an integer and a step, Paddle 2 drops an empty axis too, and its result has no memory.
+    if not IS_PIR and {0, 2} <= colons and any(map(_may_take_nothing, subscripts, sizes)):
+        raise Unfit
+    return f"{x}[{'..., ' * is_from_end}{', '.join(subscripts)}]"
 
 
 @form("slices", ranks=WITH_AXES, often=3)

@@ -65,6 +65,9 @@ class Program:
             steps={name: step for name, step in self.steps.items() if name in needed},
         )
 
+    def reads_stale_alias(self) -> bool:
+        return any("reads_other_name=True" in step.source for step in self.steps.values())
+
     def case(self) -> Case:
         def build(**tensors: Any) -> list[Any]:
             for name, step in self.steps.items():

@@ -41,6 +41,9 @@ def compare(judge: Judge, program: Program) -> Verdict:
     _restart_clock()
     opset = random.Random(f"{program.name}/opset").choice(_OPSETS)
     verdict = judge(program.case(), opset)
+    if verdict.outcome == "refused" and program.reads_stale_alias():
+        codes = set(re.findall(r"\[([a-z-]+)\]", verdict.detail))
+        return Verdict("aliased") if codes == {"aliased-write"} else verdict
     nearby = (
         verdict.outcome == "wrong" and ": output " in verdict.detail and program.nearby_outputs()
     )

@@ -21,7 +21,7 @@ from table import Case
 @dataclass
 class Verdict:
     outcome: str
-    """One of matches, refused, wrong, ill-conditioned, and rejected (by Paddle)."""
+    """One of matches, refused, wrong, ill-conditioned, aliased, and rejected (by Paddle)."""
     detail: str = ""
     operators: list[str] = field(default_factory=list)
 

@@ -12,13 +12,18 @@ from table import append, made
 import paddle
 
 __all__ = [
+    "aliased_by_branch",
+    "aliased_by_loop",
     "buffered",
     "fake_quantized",
     "hard_nms",
     "recurrent",
+    "set_row",
     "written_in_branch",
     "written_in_loop",
 ]
+
+Write = Callable[[Any], Any]
 
 
 class _Seeded(paddle.nn.initializer.Initializer):
@@ -66,23 +71,45 @@ def buffered(x: Any, size: int, dtype: str, is_saved: bool) -> Any:
     return made(_WithBuffers, size, dtype, is_saved)(x)
 
 
-def written_in_branch(x: Any, condition: Any, change: Callable[[Any], Any]) -> Any:
+def set_row(x: Any, row: int, values: Any) -> Any:
+    """`x[row] = values`, which a static graph spells as a call."""
+    if not paddle.in_dynamic_mode():
+        return paddle.static.setitem(x, row, values)
+    x[row] = values
+    return x
+
+
+def written_in_branch(x: Any, condition: Any, write: Write) -> Any:
     """One side of a branch overwrites a tensor from outside it."""
     outer = x.clone()
-    side = cond(condition, lambda: paddle.assign(change(outer), outer) + x, x.clone)
+    side = cond(condition, lambda: write(outer) + x, x.clone)
     return outer - side * 2
 
 
-def written_in_loop(x: Any, trips: Any, change: Callable[[Any], Any]) -> Any:
+def written_in_loop(x: Any, trips: Any, write: Write) -> Any:
     """A loop overwrites a tensor from outside it, which it does not carry."""
     outer = x.clone()
 
     def body(trip: Any, total: Any) -> list[Any]:
-        paddle.assign(change(outer), outer)
-        return [trip + 1, total + outer]
+        return [trip + 1, total + write(outer)]
 
     start = [paddle.full([], 0, "int64"), x.clone()]
     return while_loop(lambda trip, _: trip < trips, body, start)[1] - outer * 2
+
+
+def aliased_by_branch(x: Any, condition: Any, write: Write, reads_other_name: bool) -> Any:
+    """One side of a branch passes a tensor on, which is then overwritten under its new name."""
+    first = x.clone()
+    second = write(cond(condition, lambda: first, lambda: x * 3))
+    return second - (first if reads_other_name else x) * 2
+
+
+def aliased_by_loop(x: Any, trips: Any, write: Write, reads_other_name: bool) -> Any:
+    """A loop overwrites the tensor that it carries."""
+    first = x.clone()
+    start = [paddle.full([], 0, "int64"), first]
+    second = while_loop(lambda i, _: i < trips, lambda i, s: [i + 1, write(s)], start)[1]
+    return second - (first if reads_other_name else x) * 2
 
 
 def hard_nms(boxes: Any, scores: Any, **settings: Any) -> Any:
