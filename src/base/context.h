@@ -16,10 +16,11 @@
 /* The Paddle operator that a node or a diagnostic comes from. */
 typedef struct {
     const char *type;
-    const char *layer;   /* the Paddle layer's path, or NULL */
-    const char *result;  /* the name of its main result, or NULL */
-    int block, position; /* in the file; the position is -1 for what the file does not hold */
-    bool blocked;        /* an error names it */
+    const char *layer;     /* the Paddle layer's path, or NULL */
+    const char *result;    /* the name of its main result, or NULL */
+    int block, position;   /* in the file; the position is -1 for what the file does not hold */
+    bool blocked;          /* an error names it */
+    bool counts_from_last; /* it finds its axes from the last one, whatever its operands' rank */
 } Origin;
 
 typedef struct Ctx {

@@ -36,6 +36,7 @@ static DType promoted(const Value *x, const Value *y)
 Value *aligned(Builder *b, const Op *op, Value *y, int y_rank, int x_rank)
 {
     int64_t axis = arg_int(b, op, "axis", -1);
+    op->origin->counts_from_last = axis == -1;
     if (axis == -1 || y_rank >= x_rank || y_rank == 0)
         return y;
     int64_t missing = x_rank - y_rank - (axis < 0 ? axis + x_rank - y_rank + 1 : axis);

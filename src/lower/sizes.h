@@ -13,6 +13,8 @@ Value *or_else(Builder *b, Value *sizes, Value *fallback);
 Values broadcast_all(Builder *b, Values values);
 /* Drops or adds leading axes of size 1. */
 Value *with_exact_rank(Builder *b, Value *x, int rank);
+/* The same of a value that is to be broadcast, whose own rank a squeeze may have left open. */
+Value *with_broadcast_rank(Builder *b, Value *x, int rank);
 /* The coordinates of the elements that are not zero, a row for each axis. */
 Value *nonzero(Builder *b, Value *x);
 /* For each of `values`, how many along the last axis of `sorted` come before it. */

@@ -90,6 +90,7 @@ static void lower_fc(Builder *b, const Op *op)
 
 static void lower_linear(Builder *b, const Op *op)
 {
+    op->origin->counts_from_last = true;
     bool is_transposed = arg_bool(b, op, "transpose_weight", false);
     Value *weight = transposed_if(b, arg(b, op, "weight"), is_transposed);
     result(b, op, 0, with_bias(b, op, matmul(b, arg(b, op, "input"), weight)));

@@ -1,4 +1,5 @@
 /* Convolutions. */
+#include "ir/words/indexing.h"
 #include "lower/nn/nn.h"
 
 typedef struct {
@@ -78,6 +79,50 @@ static Ints padding_to_reach(Builder *b, const Convolution *conv, Ints sizes)
     return sizes;
 }
 
+/* Puts `stride - 1` zeros after each element of the axis. */
+static Value *spread_out(Builder *b, Value *x, int axis, int64_t stride)
+{
+    Value *spread = pad_axis(b, unsqueeze(b, x, INTS(axis + 1)), axis + 1, 0, stride - 1, NULL);
+    return merge_axes(b, spread, axis, axis + 2);
+}
+
+/* Each group's inputs and outputs change places, and the kernel is turned round. */
+static Value *transposed_filter(Builder *b, Value *filter, int64_t groups)
+{
+    Value *kernel = sizes_of(b, filter, 2, filter->rank);
+    Value *rest = int_scalar(b, -1);
+    Value *grouped =
+        reshape(b, filter, SHAPE(b, int_scalar(b, groups), rest, size_of(b, filter, 1), kernel));
+    filter =
+        reshape(b, swap_axes(b, grouped, 1, 2), SHAPE(b, rest, size_of(b, grouped, 1), kernel));
+    int count = filter->rank - 2;
+    Value *back = repeated(b, -1, count);
+    return slice(b, filter, back, repeated(b, INT64_MIN, count),
+                 int_vector(b, ints_range(b->ctx, 2, filter->rank)), back);
+}
+
+/* No runtime has ConvTranspose for float64. It is a convolution of the image spread out. */
+static Value *convolve_transposed(Builder *b, const Convolution *conv, Ints output_padding)
+{
+    if (conv->image->dtype != F64)
+        return convolve(b, OP_ConvTranspose, conv, output_padding);
+    const Sliding *given = &conv->sliding;
+    Convolution plain = *conv;
+    plain.filter = transposed_filter(b, conv->filter, conv->groups);
+    plain.sliding = (Sliding){given->kernel, ints_filled(b->ctx, given->kernel.n, 1)};
+    Ints ends = {0};
+    for (int i = 0; i < given->kernel.n; i++) {
+        int64_t reach = checked_product(b->ctx, conv->dilations.v[i], given->kernel.v[i] - 1);
+        int64_t surplus = given->after.v[i] + given->strides.v[i] - 1;
+        plain.image = spread_out(b, plain.image, 2 + i, given->strides.v[i]);
+        PUSH(b->ctx, plain.sliding.before, reach);
+        PUSH(b->ctx, plain.sliding.after, reach + output_padding.v[i]);
+        PUSH(b->ctx, ends, surplus ? -surplus : INT64_MAX);
+    }
+    return slice(b, convolve(b, OP_Conv, &plain, NO_INTS), int_vector(b, given->before),
+                 int_vector(b, ends), int_vector(b, ints_range(b->ctx, 2, 2 + ends.n)), NULL);
+}
+
 /* Computes the largest output that there can be, and cuts the wanted part out of it. */
 static Value *transposed_and_cut(Builder *b, Convolution *conv, Value *sizes, Ints output_padding)
 {
@@ -85,7 +130,7 @@ static Value *transposed_and_cut(Builder *b, Convolution *conv, Value *sizes, In
     Values pads = take_pads(b, conv);
     for (int i = 0; i < count && sizes; i++)
         output_padding.v[i] = conv->sliding.strides.v[i] - 1;
-    Value *whole = convolve(b, OP_ConvTranspose, conv, output_padding);
+    Value *whole = convolve_transposed(b, conv, output_padding);
     Value *ends =
         sizes ? add(b, pads.v[0], sizes) : sub(b, sizes_of(b, whole, 2, 2 + count), pads.v[1]);
     return slice(b, whole, pads.v[0], ends, int_vector(b, ints_range(b->ctx, 2, 2 + count)), NULL);
@@ -105,7 +150,7 @@ static void lower_conv_transpose(Builder *b, const Op *op)
     if (sizes)
         output_padding =
             padding_to_reach(b, &conv, arg_per_axis(b, op, "output_size", variant(b).axes, 1));
-    result_image(b, op, convolve(b, OP_ConvTranspose, &conv, output_padding));
+    result_image(b, op, convolve_transposed(b, &conv, output_padding));
 }
 
 const Lowering conv_lowerings[] = {

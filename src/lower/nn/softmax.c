@@ -22,6 +22,7 @@ static void lower_softmax(Builder *b, const Op *op)
 {
     Value *x = arg(b, op, "x");
     int axis = arg_axis(b, op, "axis", x->rank, -1);
+    op->origin->counts_from_last = arg_int(b, op, "axis", -1) < 0;
     result(b, op, 0,
            variant(b).op == OP_Softmax ? softmax(b, OP_Softmax, x, axis) : log_softmax(b, x, axis));
 }

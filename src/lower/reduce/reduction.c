@@ -276,6 +276,7 @@ static void lower_arg_extreme(Builder *b, const Op *op)
         int rank = keep_dims && declared_rank(b, op) != 1 ? x->rank : 0;
         x = with_rank(b, arg_extreme(b, variant(b).op, as_vector(b, x), 0, false), rank);
     } else if (known_int(b, axis, &known)) {
+        op->origin->counts_from_last = known < 0;
         x = arg_extreme(b, variant(b).op, x, known, keep_dims);
     } else {
         x = reduce_at_run_time(b, position_of_extreme, x, as_vector(b, axis), keep_dims);

@@ -186,7 +186,7 @@ static Value *align_value(Builder *b, Value *value, int rank, Ints dropped, Ints
             PUSH(b->ctx, added, seen_rank++);
         seen_rank += axis < rank && ints_find(dropped, axis) < 0;
     }
-    value = squeeze(b, with_exact_rank(b, value, seen_rank), added);
+    value = squeeze(b, with_broadcast_rank(b, value, seen_rank), added);
     return unsqueeze(b, value, dropped);
 }
 

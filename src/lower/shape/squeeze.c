@@ -1,8 +1,10 @@
 /* Paddle squeezes an axis only if its size is 1, so a dynamic size decides a rank. A graph has
  * fixed ranks: inside the model such a squeeze goes the usual way and checks that, but on its way
- * to an output it is put off until the end, where the rank may be open. */
+ * to an output it is put off until the end, where the rank may be open. So it is on its way into a
+ * window of a tensor, whose rank is known. */
 #include "ir/passes.h"
 #include "lower/lowerer.h"
+#include "lower/sizes.h"
 
 typedef struct OpenSqueeze {
     Value *result; /* as the rest of the model sees it */
@@ -48,57 +50,96 @@ static void lower_squeeze(Builder *b, const Op *op)
 }
 
 /* How many of the last axes the node works along, or -1 if other axes matter to it too. */
-static int trailing_axes(const Node *node, int *operand)
+static int trailing_axes(const Node *node)
 {
-    *operand = node->inputs.n == 2 && node->inputs.v[0]->contents;
-    const Value *x = input_of(node, *operand);
+    const Value *x = input_of(node, 0);
     int count = 0;
-    for (int i = 0; i < node->inputs.n; i++) {
-        const Value *other = node->inputs.v[i];
-        if (other && other != x && !other->contents)
-            return -1;
-        count = other && other != x ? (int)max_int(count, other->rank) : count;
+    for (int i = 0; i < node->inputs.n; i++)
+        if (node->inputs.v[i] && node->inputs.v[i]->contents)
+            count = (int)max_int(count, node->inputs.v[i]->rank);
+    if (node->op == OP_MatMul) {
+        count = !x->contents && count == 2 ? 1 : -1;
+    } else if (node->op == OP_Softmax || node->op == OP_ArgMax || node->op == OP_ArgMin) {
+        int64_t axis = node_int(node, "axis", 0);
+        count = axis == -1 || axis == x->rank - 1 ? 1 : -1;
+    } else if (!is_elementwise(node->op) && node->op != OP_Where) {
+        return -1;
     }
-    if (node->op == OP_MatMul)
-        return !*operand && count == 2 ? 1 : -1;
-    if (node->op == OP_Softmax || node->op == OP_LogSoftmax)
-        return node_int(node, "axis", 0) == x->rank - 1 ? 1 : -1;
-    return is_elementwise(node->op) && x && count <= x->rank ? count : -1;
+    return count <= 0 || (node->origin && node->origin->counts_from_last) ? count : -1;
 }
 
-/* `value` computed anew without the open squeeze that it comes from, or NULL. */
-static Value *before_squeeze(Builder *b, Value *value, int used, int depth, OpenSqueeze *found)
+/* `value` computed anew without the open squeeze that it comes from. Its `source` is NULL where
+ * that takes other operands, an axis that may go, or more nodes than are left in `budget`. */
+static OpenSqueeze before_squeeze(Builder *b, Value *value, int *budget)
 {
-    enum { LONGEST_TAIL = 32 };
     const Lowerer *lowerer = lowerer_of(b);
-    for (int i = 0; i < lowerer->open_squeezes.n; i++) {
-        *found = lowerer->open_squeezes.v[i];
-        Ints last = ints_part(found->sizes, found->sizes.n - used, found->sizes.n);
-        if (found->result == value)
-            return last.n == used && ints_all(last, -1) ? found->source : NULL;
-    }
+    for (int i = 0; i < lowerer->open_squeezes.n; i++)
+        if (lowerer->open_squeezes.v[i].result == value)
+            return lowerer->open_squeezes.v[i];
+    const OpenSqueeze none = {0};
     const Node *node = value->producer;
-    int operand;
-    int own = node && depth < LONGEST_TAIL ? trailing_axes(node, &operand) : -1;
-    Value *x = own < 0 ? NULL : node->inputs.v[operand];
-    Value *source = x ? before_squeeze(b, x, (int)max_int(used, own), depth + 1, found) : NULL;
-    if (!source)
-        return NULL;
+    int used = node && (*budget)-- > 0 ? trailing_axes(node) : -1;
+    if (used < 0)
+        return none;
+    OpenSqueeze open = none;
     Values inputs = clone_values(b, node->inputs);
-    for (int i = 0; i < inputs.n; i++)
-        inputs.v[i] = inputs.v[i] == x ? source : inputs.v[i];
+    for (int i = 0; i < inputs.n; i++) {
+        if (!inputs.v[i] || inputs.v[i]->contents)
+            continue;
+        OpenSqueeze own = before_squeeze(b, inputs.v[i], budget);
+        if (!own.source ||
+            (open.source && (own.result != open.result || own.sizes.n != open.sizes.n)))
+            return none;
+        open = own;
+        inputs.v[i] = own.source;
+    }
+    int count = open.sizes.n;
+    if (!open.source || used > count || !ints_all(ints_part(open.sizes, count - used, count), -1))
+        return none;
     b->ctx->origin = node->origin;
-    return emit(b, node->op, inputs,
-                find_attr(node, "axis") ? ATTRS(attr_int("axis", -1)) : node->attrs);
+    if (node->op == OP_Softmax)
+        open.source = emit(b, OP_Softmax, inputs, ATTRS(attr_int("axis", -1)));
+    else if (node->op == OP_ArgMax || node->op == OP_ArgMin)
+        open.source = arg_extreme(b, node->op, open.source, -1, node_int(node, "keepdims", 1));
+    else
+        open.source = emit(b, node->op, inputs, node->attrs);
+    open.sizes.n = open.source->rank;
+    return open;
+}
+
+static OpenSqueeze open_squeeze_of(Builder *b, Value *value)
+{
+    int budget = 32;
+    Origin *origin = b->ctx->origin;
+    OpenSqueeze open =
+        lowerer_of(b)->open_squeezes.n ? before_squeeze(b, value, &budget) : (OpenSqueeze){0};
+    b->ctx->origin = origin;
+    return open;
+}
+
+Value *with_broadcast_rank(Builder *b, Value *x, int rank)
+{
+    OpenSqueeze open = open_squeeze_of(b, x);
+    if (!open.source)
+        return with_exact_rank(b, x, rank);
+    /* Each size that stays enters at the end, and pushes out a leading 1. */
+    Value *shape = repeated(b, 1, rank);
+    for (int axis = 0; axis < open.sizes.n && rank; axis++) {
+        Value *size = size_of(b, open.source, axis);
+        Value *pushed = concat(b, VALUES(slice_axis(b, shape, 0, 1, rank), as_vector(b, size)), 0);
+        shape = open.sizes.v[axis] < 0 ? pushed
+                                       : where(b, with_number(b, OP_Equal, size, 1), shape, pushed);
+    }
+    return reshape_exactly(b, open.source, shape);
 }
 
 void settle_open_squeezes(Builder *b, Graph *graph)
 {
     const Lowerer *lowerer = lowerer_of(b);
-    for (int i = 0; i < graph->outputs.n && lowerer->open_squeezes.n; i++) {
-        OpenSqueeze found;
+    for (int i = 0; i < graph->outputs.n; i++) {
         Value *output = graph->outputs.v[i];
-        Value *x = before_squeeze(b, output, 0, 0, &found);
+        OpenSqueeze found = open_squeeze_of(b, output);
+        Value *x = found.source;
         if (!x)
             continue;
         b->ctx->origin = found.origin;

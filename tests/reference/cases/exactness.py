@@ -57,6 +57,35 @@ case(
     "squeeze/then_classifier", lambda x: F.softmax(made(nn.Linear, 3, 2)(x.squeeze())), **SOME_ONES
 )
 case("squeeze/named_then_elementwise", lambda x: x.squeeze(1).exp() + 1, **SOME_ONES)
+case("squeeze/then_argmax", lambda x: x.squeeze().argmax(-1), **SOME_ONES)
+case("squeeze/then_gate", lambda x: (lambda y: y * y.tanh())(x.squeeze()), **SOME_ONES)
+# Axis 1 is the last only if the squeeze takes place.
+for name, function in {"softmax": F.softmax, "argmax": paddle.argmax}.items():
+    case(
+        f"squeeze/then_{name}_from_the_front",
+        lambda x, function=function: function(x.squeeze(1), 1),
+        x=T([-1, (1, 1), 3]),
+        warns="squeeze-checked",
+    )
+
+
+def best_token_written(scores, tokens):
+    """A step of ParseQ's decoder."""
+    return paddle.static.setitem(tokens + 1, (slice(None), 1), scores.squeeze().argmax(-1))
+
+
+case(
+    "squeeze/then_written",
+    best_token_written,
+    scores=T([(1, 2, 1), (1, 1, 3), 5]),
+    tokens=T([(1, 2, 3), 4], "int64"),
+)
+case(
+    "squeeze/named_then_written",
+    lambda x, y: paddle.static.setitem(y + 1, 0, x.squeeze(1) * 2),
+    x=T([2, (1, 2), 3]),
+    y=T([2, 2, 2, 3]),
+)
 case("squeeze/inside", lambda x: x.squeeze().sum(0), x=T([-1, 1, 3]), warns="squeeze-checked")
 
 WITH_NAN = V([[1, NAN, 3], [NAN, 1, 3], [1, 3, NAN], [INF, -INF, 2], [4, 5, 6]])
@@ -97,11 +126,30 @@ case(
     x=T([-1, 4, 4, 5], "float64"),
     w=weight(T([2, 2, 3, 2], "float64")),
 )
+for name, settings in {
+    "plain": {},
+    "grouped": {"stride": [2, 3], "padding": [1, 0], "dilation": [1, 2], "groups": 2},
+    "padded": {"stride": 2, "padding": [3, 0, 1, 2], "output_padding": [1, 0]},
+    "same": {"stride": 2, "padding": "SAME"},
+}.items():
+    case(
+        f"float64/conv_transpose/{name}",
+        lambda x, w, settings=settings: (
+            (y := F.conv2d_transpose(x, w, **settings) * 1e7) - y.floor()
+        ),
+        x=T([-1, 4, (3, 4), 2], "float64"),
+        w=weight(T([4, 3, 3, 2], "float64")),
+    )
 case(
-    "float64/conv_transpose",
-    F.conv2d_transpose,
-    x=T([1, 1, 2, 2], "float64"),
-    weight=weight(T([1, 1, 2, 2], "float64")),
+    "float64/conv_transpose/3d",
+    lambda x, w: (y := F.conv3d_transpose(x, w, stride=[1, 2, 2]) * 1e7) - y.floor(),
+    x=T([1, 2, 2, 1, 2], "float64"),
+    w=weight(T([2, 1, 2, 2, 1], "float64")),
+)
+case(
+    "float64/erfinv",
+    paddle.erfinv,
+    x=T([4], "float64", (-0.9, 0.9)),
     refuses=("precision-loss", "--allow precision-loss"),
 )
 
