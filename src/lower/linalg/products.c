@@ -7,10 +7,10 @@ static Value *transposed_if(Builder *b, Value *x, bool is_asked)
 }
 
 /* ONNX Runtime's optimiser gets it wrong when it merges a Transpose into a product with a vector,
- * so that vector becomes a matrix. */
+ * and it brings one there from afar. So that vector becomes a matrix. */
 static Value *product_of(Builder *b, Value *x, Value *y)
 {
-    if (y->rank == 1 && made_by(x, OP_Transpose))
+    if (y->rank == 1 && x->rank > 1 && x->producer)
         return squeeze(b, matmul(b, x, unsqueeze(b, y, INTS(1))), INTS(-1));
     return matmul(b, x, y);
 }

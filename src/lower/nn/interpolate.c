@@ -168,10 +168,37 @@ static Value *resize_node(Builder *b, Value *image, Resizing how, Floats scales)
     return emit(b, OP_Resize, VALUES(image, NULL, all), attrs);
 }
 
+/* Whether a Transpose may reach the image with no convolution between. A long way counts as one. */
+static bool may_follow_transpose(const Value *image, int *budget)
+{
+    const Node *node = image->producer;
+    if (!node || image->contents || node->op == OP_Conv || node->op == OP_ConvTranspose)
+        return false;
+    bool follows = node->op == OP_Transpose || (*budget)-- <= 0;
+    for (int i = 0; i < node->inputs.n && !follows; i++) {
+        const Value *input = node->inputs.v[i];
+        follows = input && input->rank > 2 && may_follow_transpose(input, budget);
+    }
+    return follows;
+}
+
+/* ONNX Runtime's optimiser moves a Transpose past a Resize, whose cubic kernel then cannot shrink.
+ */
+static bool may_shrink_channels_last(const Value *image, Floats scales)
+{
+    bool may_shrink = scales.n == 0;
+    for (int i = 0; i < scales.n; i++)
+        may_shrink |= scales.v[i] < 1;
+    int budget = 32;
+    return may_shrink && may_follow_transpose(image, &budget);
+}
+
 /* Whether Resize, with these scales or else with sizes, gives Paddle's numbers. */
 static bool fits_resize_node(Builder *b, Value *image, Resizing how, Floats scales)
 {
     if (how.scales && !sizes_alike(image, scales, how.scales->dtype))
+        return false;
+    if (how.interpolation == CUBIC && may_shrink_channels_last(image, scales))
         return false;
     if (how.interpolation != NEAREST)
         return how.interpolation == LINEAR || how.alignment != HALF_PIXEL ||

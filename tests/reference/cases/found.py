@@ -64,3 +64,19 @@ case(
     warns="output-rank-varies",
     any_rank=True,
 )
+
+# ONNX Runtime's optimiser carries a Transpose down to the product, or past the Resize.
+case(
+    "far_transpose/product_with_vector",
+    lambda x, y: [paddle.matmul(-1 - x.t(), y), paddle.matmul(y, (-1 - x.t()).t().abs())],
+    x=T([5, 6]),
+    y=T([5]),
+)
+case(
+    "far_transpose/bicubic",
+    lambda x: [
+        F.interpolate(x, [2, 3], mode="bicubic", align_corners=True, data_format="NHWC"),
+        F.interpolate(x.transpose([0, 3, 1, 2]).tanh(), [3, 2], mode="bicubic"),
+    ],
+    x=T([1, (4, 2), (5, 6), 2]),
+)

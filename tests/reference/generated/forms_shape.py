@@ -149,6 +149,9 @@ def _gather(d: Draft, x: Value) -> str:
 def _scatter(d: Draft, x: Value) -> str:
     count = fixed(d.int(1, 3))
     updates = d.shaped(_replaced(x, 0, count), x.dtype)
+    # Paddle 3's in-place pass would clear rows of the updates before it reads them.
+    if updates == x:
+        raise Unfit
     if d.flag():
         return f"paddle.scatter({x}, {d.indices([count], x.sizes[0])}, {updates}, False)"
     return f"paddle.scatter_nd_add({x}, {d.indices([count, fixed(1)], x.sizes[0])}, {updates})"

@@ -92,6 +92,8 @@ class Program:
                 exact = value.numpy()
                 reach = 4e-7 * (np.abs(exact) + np.abs(exact).max() / 2 + 0.5)
                 moved = exact + reach * noise.uniform(-1, 1, exact.shape)
+                # Terms that nearly cancel may as well cancel exactly.
+                moved = np.where((np.abs(exact) < reach) & (noise.rand() < 0.5), 0, moved)
                 value = paddle.to_tensor(np.array(moved, exact.dtype))
             tensors[name] = value
         return tensors
