@@ -9,6 +9,8 @@ from pathlib import Path
 from environments import write_whole
 
 MATCHES, DIFFERS, REFUSED, FAILS = "matches", "differs", "refused", "fails to run"
+# Of the peer, whose NMS takes one image: the second input is a batch of 2 where the export allows.
+FIRST_ONLY = "first input only"
 
 
 @dataclass

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import outcomes
 from causes import CAUSES
 from environments import ROOT
-from outcomes import DIFFERS, FAILS, MATCHES, Outcome
+from outcomes import FIRST_ONLY, MATCHES, REFUSED, Outcome
 from toolkit import Toolkit
 
 PAGE = ROOT / "docs" / "models.md"
@@ -42,15 +42,16 @@ def _brief(obstacle: str) -> str:
 def _counts(label: str, found: list[Outcome]) -> str:
     compared = [each for each in found if each.result]
     peers = [each.peer_result for each in compared if each.peer_result]
-    files = sum(result in (MATCHES, DIFFERS, FAILS) for result in peers)
+    files = len(peers) - peers.count(REFUSED)
     matches = sum(each.result == MATCHES for each in compared)
-    return _row(label, len(compared), matches, len(peers), files, peers.count(MATCHES))
+    right = map(peers.count, (MATCHES, FIRST_ONLY))
+    return _row(label, len(compared), matches, len(peers), files, *right)
 
 
 def _summary(toolkits: list[Toolkit]) -> Iterator[str]:
     yield "## Counts\n"
     heads = ["Compared", "Match", "Given to Paddle2ONNX 2.1.0", "It converts", "Its file matches"]
-    yield _table("Toolkit", *heads)
+    yield _table("Toolkit", *heads, "On the first input only")
     for target, paddle in (("pir", "3.2.2"), ("legacy", "2.6.2")):
         found = {each.name: list(_found(each, target).values()) for each in toolkits}
         yield from (_counts(name, some) for name, some in found.items() if some)

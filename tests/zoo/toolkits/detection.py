@@ -27,6 +27,13 @@ _NAMES = """
     tinypose_128x96 lite_hrnet_18_256x192_coco hrnet_w32_256x192 higherhrnet_hrnet_w32_512
     fairmot_dla34_30e_576x320 jde_darknet53_30e_576x320 centertrack_dla34_70e_mot17half
 """
+# With their own heads, these take many seconds for each picture.
+_FEW_MASKS = {"keep_top_k": 6}
+_LIGHTER = {
+    "mask_rcnn_r50_fpn_1x_coco": _FEW_MASKS,
+    "cascade_mask_rcnn_r50_fpn_1x_coco": _FEW_MASKS,
+    "solov2_r50_fpn_1x_coco": {"seg_feat_channels": 32, "num_classes": 3, "pre_nms_top_n": 50},
+}
 _LONGEST_SIDE = 320
 _SMALL_SIZE = [192, 192]
 _PROPOSALS = 40
@@ -62,10 +69,10 @@ def _export(name: str, settings: dict[str, Any], folder: Path) -> None:
 TOOLKIT = Toolkit(
     "PaddleDetection",
     "666f597fd00d3157e84dd9fb2dd3f40bf9918ebc",
-    {name: {} for name in _NAMES.split()},
+    {name: _LIGHTER.get(name, {}) for name in _NAMES.split()},
     _export,
     route="`Trainer.export` of each config, with NMS. Fixed sizes over 320 become 192, and R-CNNs"
-    " keep 40 proposals."
+    " keep 40 proposals and 6 masks. SOLOv2 has 3 classes and a head of 32 channels."
     " A ResNet under an FPN or a DETR has 18 layers.",
     imports="ppdet.engine",
     wheels="typeguard==2.13.3",

@@ -21,6 +21,13 @@ _NAMES = """
 """
 # An untrained decoder seldom ends by itself.
 _MOST_TOKENS = 12
+_SETTINGS = {
+    "LaTeX_OCR_rec": {"encoder_depth": 1},
+    "rec_satrn": {"n_layers": 1},
+    # The refinement moves a tensor to the GPU.
+    "rec_vit_parseq": {"depth": 1, "refine_iters": 0},
+    "rec_mtb_nrtr": {"num_encoder_layers": 1},
+}
 
 
 def _export(name: str, settings: dict[str, Any], folder: Path) -> None:
@@ -44,6 +51,12 @@ def _export(name: str, settings: dict[str, Any], folder: Path) -> None:
         model = build(architecture)
         if architecture["algorithm"] == "LaTeXOCR":
             model.head.max_seq_len = _MOST_TOKENS
+            paddle.multinomial = lambda chances, _: chances.argmax(-1, keepdim=True)
+        if architecture["algorithm"] == "NRTR":
+            # Otherwise the loop holds the length of its first trip, and Paddle stops in the second.
+            model.head.embedding.register_forward_pre_hook(
+                lambda _, tokens: paddle.jit.api.set_dynamic_shape(tokens[0], [-1, -1])
+            )
         return model
 
     export_model.build_model = build_briefer
@@ -53,9 +66,12 @@ def _export(name: str, settings: dict[str, Any], folder: Path) -> None:
 TOOLKIT = Toolkit(
     "PaddleOCR",
     "79f652f5f5ccb4293f819fc8d347d5353f0c751a",
-    {name: {} for name in _NAMES.split()},
+    {name: _SETTINGS.get(name, {}) for name in _NAMES.split()},
     _export,
-    route="The export of each config. Table and formula decoders are cut to 12 tokens.",
+    route="The export of each config. Table and formula decoders are cut to 12 tokens. SATRN,"
+    " ParseQ, NRTR and LaTeX-OCR have one encoder layer. ParseQ lacks its refinement, which needs a"
+    " GPU. NRTR's tokens are declared of dynamic length, without which Paddle cannot run its"
+    " export. LaTeX-OCR takes the likeliest token, where it would draw one.",
     imports="ppocr.utils.export_model",
     wheels="numpy==1.26.4",
     unused="cv2 requests tqdm skimage shapely pyclipper lmdb rapidfuzz albumentations albucore"

@@ -13,7 +13,7 @@ _ANY_SIZE = """
     segformer_b0 segnet segnext_mscan_t sfnet_resnet18 u2netp unet unet_plusplus ddrnet23
     bisenetv1_resnet18 attention_unet ann_resnet50 pointrend_resnet50 deeplabv3p_resnet50
     ocrnet_hrnetw18 fcn_uhrnetw18_small decoupledsegnet_resnet50 knet_s3_fcn_resnet50
-    emanet_resnet50
+    emanet_resnet50 ocrnet_hrformer_small
 """
 # These get a ResNet18 in place of their config's deeper one.
 _SHALLOW = """
@@ -22,13 +22,14 @@ _SHALLOW = """
 # These are exported with --input_shape.
 _SIDES = {
     "maskformer_swin_tiny": 128,
-    "ocrnet_hrformer_small": 128,
     "pp_mobileseg_tiny": 256,
     "rtformer_slim": 256,
     "seaformer_tiny": 256,
     "topformer_tiny": 256,
     "upernet_vit_adapter_tiny": 128,
 }
+# Its convolutions have a group for each image, so the export must fix the batch too.
+_BATCHES = {"rtformer_slim": 1}
 _CLASSES = 5
 
 
@@ -47,7 +48,7 @@ def _export(name: str, side: int | None, folder: Path) -> None:
     override(config, pretrained=None, backbone_pretrained=None, pretrain=None, num_classes=_CLASSES)
     path = folder.parent / "config.yml"
     path.write_text(yaml.safe_dump(config))
-    shape = side and [None, 3, side, side]
+    shape = side and [_BATCHES.get(name), 3, side, side]
     # Scores show an error that the class with the highest score would hide.
     flags = {"output_op": "none", "input_shape": shape, "model_path": None, "for_fd": True}
     export(SimpleNamespace(config=str(path), save_dir=str(folder), **flags))
@@ -60,7 +61,8 @@ TOOLKIT = Toolkit(
     _export,
     route="The export of each config, with 5 classes and `--output_op none`, so that the scores "
     "are compared."
-    " A name without a backbone, of a model that has a ResNet, was given ResNet18.",
+    " A name without a backbone, of a model that has a ResNet, was given ResNet18."
+    " RTFormer has a batch of 1.",
     imports="paddleseg.core.export",
     unused="cv2 requests tqdm sklearn skimage visualdl filelock prettytable matplotlib pandas"
     " albumentations",
