@@ -55,6 +55,16 @@ Value *merge_axes(Builder *b, Value *x, int from, int to)
         return emit(b, OP_Flatten, VALUES(x), ATTRS(attr_int("axis", from == 0 ? to : 1)));
     if (!merged->contents && after->contents)
         merged = int_scalar(b, -1);
+    /* A size that is 0 at run time would stand for another axis's, and -1 does not. */
+    Ints written = {0};
+    int open = 0;
+    for (int axis = 0; axis < x->rank; axis++) {
+        open += !is_known(x->dims[axis]);
+        if (axis >= to)
+            PUSH(b->ctx, written, is_known(x->dims[axis]) ? x->dims[axis] : -1);
+    }
+    if (open == 1 && ints_find(written, -1) >= 0)
+        after = int_vector(b, written);
     return reshape(b, x, SHAPE(b, repeated(b, 0, from), merged, after));
 }
 

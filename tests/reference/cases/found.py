@@ -80,3 +80,4 @@ case(
     ],
     x=T([1, (4, 2), (5, 6), 2]),
 )
+case("flatten/before_empty_axis", lambda x: x.flatten(1, 2), x=T([1, 2, 4, (2, 0)]), only="pir")
