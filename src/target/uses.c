@@ -138,6 +138,19 @@ static bool reads_constant(const Node *node)
     return does;
 }
 
+/* A product with ones or a sum with zeros, of which only the broadcast counts. */
+static bool only_widens(Builder *b, const Node *node)
+{
+    int constant = !node->inputs.v[0]->contents;
+    Floats numbers = {0};
+    if (!same_shape(node->inputs.v[!constant], node->outputs.v[0]))
+        known_floats(b, node->inputs.v[constant], &numbers);
+    for (int i = 0; i < numbers.n; i++)
+        if (numbers.v[i] != (node->op == OP_Mul))
+            return false;
+    return numbers.n > 0;
+}
+
 static bool differs_beside_axis(Builder *b, const Node *node)
 {
     const Value *x = node->inputs.v[0];

@@ -93,6 +93,15 @@ static Values join_computed_parts(Builder *b, const Node *node, const Target *ta
     return emit_like(b, node, parts);
 }
 
+/* RKNN drops such a node, and the broadcast with it. */
+static Values widen_by_expanding(Builder *b, const Node *node, const Target *target)
+{
+    if (!same_text(lacked_use(b, target, node), "only-widening"))
+        return NO_VALUES;
+    Value *x = node->inputs.v[node->inputs.v[0]->contents != NULL];
+    return one_value(b, expand(b, x, int_vector(b, dims_of(node->outputs.v[0]))));
+}
+
 static Values name_targets_for_nms(Builder *b, const Node *node, const Target *target)
 {
     (void)target;
@@ -121,6 +130,8 @@ const Rewrite plain_form_rewrites[] = {
     {OP_Concat, LACKS_OPERATOR, join_computed_parts},
     {OP_MatMul, LACKS_OPERATOR, multiply_matrices},
     {OP_Mul, LACKS_OPERATOR, square_otherwise},
+    {OP_Add, LACKS_OPERATOR, widen_by_expanding},
+    {OP_Mul, LACKS_OPERATOR, widen_by_expanding},
     {OP_Pow, LACKS_OPERATOR, square_otherwise},
 
     {OP_Squeeze, SIMPLE_MOVES, reshape_for_several_axes},
