@@ -156,12 +156,9 @@ static Values along_one_axis(Builder *b, const Node *node, int64_t usual_axis, i
     int axis = axis_index(b, node_int(node, "axis", usual_axis), inputs.v[0]->rank);
     for (int i = 0; i < count; i++)
         inputs.v[i] = around(b, inputs.v[i], axis, axis);
-    Node like = {.attrs = {0}};
-    for (int i = 0; i < node->attrs.n; i++)
-        if (!same_text(node->attrs.v[i].name, "keepdims"))
-            set_attr(b->ctx, &like, node->attrs.v[i]);
-    set_attr(b->ctx, &like, attr_int("axis", VIEWED_AXIS));
-    return emit_many(b, node->op, inputs, like.attrs, node->outputs.n);
+    Node like = with_attr(b->ctx, node, attr_int("axis", VIEWED_AXIS));
+    remove_attr(&like, "keepdims");
+    return emit_like(b, &like, inputs);
 }
 
 static Value *product(Builder *b, Value *x, Value *y)
@@ -262,12 +259,20 @@ static Values on_views(Builder *b, const Node *node, Fitting *fitting)
     }
 }
 
-static bool needs_views(const Target *target, const Node *node)
+/* OpenCV 4 does not come back from a reduction of every axis, and ncnn normalises no channels. */
+static bool has_odd_form(Builder *b, const Node *node)
 {
-    /* OpenCV 4 does not come back from a reduction of every axis. */
-    bool is_odd = node->op == OP_LSTM ||
-                  (starts_with(operator_name(node->op), "Reduce") && input_of(node, 1) &&
-                   element_count(node->inputs.v[1]) == node->inputs.v[0]->rank);
+    const Value *x = input_of(node, 0);
+    if (node->op == OP_LayerNormalization)
+        return axis_index(b, node_int(node, "axis", -1), x->rank) < x->rank - 1;
+    return node->op == OP_LSTM ||
+           (starts_with(operator_name(node->op), "Reduce") && input_of(node, 1) &&
+            element_count(node->inputs.v[1]) == x->rank);
+}
+
+static bool needs_views(Builder *b, const Target *target, const Node *node)
+{
+    bool is_odd = has_odd_form(b, node);
     for (int i = 0; i < node->inputs.n + node->outputs.n; i++) {
         const Value *value =
             i < node->inputs.n ? node->inputs.v[i] : node->outputs.v[i - node->inputs.n];
@@ -286,7 +291,7 @@ static Values fit_node(Builder *b, const Node *node, void *data)
 {
     Fitting *fitting = data;
     const Value *x = input_of(node, 0);
-    if (map_get_at(&fitting->patterns, node) || !needs_views(fitting->target, node))
+    if (map_get_at(&fitting->patterns, node) || !needs_views(b, fitting->target, node))
         return NO_VALUES;
     if (only_reshapes(node)) {
         bool is_plain = node->op == OP_Reshape && !is_view(x);

@@ -3,11 +3,8 @@
 
 static Attrs without_pads(Builder *b, const Node *node)
 {
-    Node like = {.attrs = {0}};
-    for (int i = 0; i < node->attrs.n; i++)
-        set_attr(b->ctx, &like, node->attrs.v[i]);
-    set_attr(b->ctx, &like, attr_ints("pads", ints_filled(b->ctx, node_ints(node, "pads").n, 0)));
-    return like.attrs;
+    Ints none = ints_filled(b->ctx, node_ints(node, "pads").n, 0);
+    return with_attr(b->ctx, node, attr_ints("pads", none)).attrs;
 }
 
 static Values pad_before_pooling(Builder *b, const Node *node, const Target *target)
