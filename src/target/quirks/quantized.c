@@ -136,7 +136,47 @@ static Values keep_float_weight(Builder *b, const Node *node, const Target *targ
     return NO_VALUES;
 }
 
+typedef struct {
+    Builder *b;
+    int inner_mark; /* of the values that the subgraphs make */
+} Capture;
+
+static void part_captured(Capture *capture, Values read)
+{
+    for (int i = 0; i < read.n; i++) {
+        Value *x = read.v[i];
+        if (x && x->mark != capture->inner_mark && moved_by(x) &&
+            computed_by(x, OP_DequantizeLinear))
+            read.v[i] = maximum(capture->b, x, x);
+    }
+}
+
+static void part_in_node(Node *node, void *data)
+{
+    Capture *capture = data;
+    part_captured(capture, node->inputs);
+    for (int i = 0; i < node->outputs.n; i++)
+        node->outputs.v[i]->mark = capture->inner_mark;
+}
+
+/* The optimizer aborts on carrying a quantiser up to a value that a subgraph reads from outside. */
+static Values part_from_subgraphs(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    Capture capture = {b, ++b->last_mark};
+    for (int i = 0; i < node->attrs.n; i++)
+        if (node->attrs.v[i].kind == ATTR_GRAPH) {
+            visit_nodes(node->attrs.v[i].graph, part_in_node, &capture);
+            part_captured(&capture, node->attrs.v[i].graph->outputs);
+        }
+    if (!b->graph->nodes.n)
+        return NO_VALUES;
+    return emit_given(b, node->op, node->inputs, node->attrs, node->outputs)->outputs;
+}
+
 const Rewrite quantized_quirks[] = {
+    {OP_If, ORT_OPTIMIZER, part_from_subgraphs},
+    {OP_Loop, ORT_OPTIMIZER, part_from_subgraphs},
     {OP_DequantizeLinear, ORT_OPTIMIZER, unsigned_from_21},
     {OP_QuantizeLinear, ORT_OPTIMIZER, part_roundings},
     {OP_QuantizeLinear, ORT_OPTIMIZER, keep_float_weight},

@@ -141,3 +141,11 @@ row(
     w=filters(),
     n=NORM,
 )
+
+
+def read_in_branch(x):
+    y = rounded(x, 1.5).transpose([0, 2, 3, 1])
+    return paddle.static.nn.cond(x.sum() > 0, lambda: y + 1, lambda: y * 2)
+
+
+row("moved_into_branch", read_in_branch, {"If": 1})
