@@ -33,8 +33,12 @@ after(async () => {
  * Content-Security-Policy, opens a dialog or asks any origin but its own and `otherOrigin`.
  */
 export async function visit(t, { url = server.origin + PAGE_PATH, otherOrigin, ...settings } = {}) {
-  const context =
-    Object.keys(settings).length > 0 ? await browser.newContext(settings) : usualContext;
+  // A service worker outlives its page, and its requests would count against another origin's test.
+  const isUsual =
+    Object.keys(settings).length === 0 && !otherOrigin && new URL(url).origin === server.origin;
+  const context = isUsual
+    ? usualContext
+    : await browser.newContext({ locale: "en-US", ...settings });
   const page = await context.newPage();
   const faults = [];
   const origins = [new URL(url).origin, otherOrigin];

@@ -36,7 +36,7 @@ function project(t, own) {
   for (const path of [
     "package.json",
     "wasm",
-    ...files.filter((path) => path.startsWith("dist/")),
+    ...files.filter((path) => path.startsWith("dist/") && !path.endsWith(".cache")),
   ]) {
     fs.cpSync(join(root, path), join(folder, "node_modules/p2o-wasm", path), { recursive: true });
   }
