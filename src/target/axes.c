@@ -36,12 +36,12 @@ static Dim product_of(Builder *b, const Value *x, int from, int to)
     return dims_product(b, ints_part(dims_of(x), from, to));
 }
 
-/* The axes from `first` to `last` become VIEWED_AXIS. */
-static Value *around(Builder *b, Value *x, int first, int last)
+/* The axis becomes VIEWED_AXIS. */
+static Value *around(Builder *b, Value *x, int axis)
 {
-    return view(b, x,
-                INTS(1, product_of(b, x, 0, first), product_of(b, x, first, last + 1),
-                     product_of(b, x, last + 1, x->rank)));
+    return view(
+        b, x,
+        INTS(1, product_of(b, x, 0, axis), x->dims[axis], product_of(b, x, axis + 1, x->rank)));
 }
 
 static Dim broadcast_size(const Value *x, int from_end)
@@ -111,14 +111,6 @@ static Value *transposed(Builder *b, Value *x, Ints order)
     return x;
 }
 
-static Value *with_size(Builder *b, Value *x, const Value *like, int axis, Dim size)
-{
-    Ints dims = ints_range(b->ctx, 0, like->rank);
-    for (int i = 0; i < like->rank; i++)
-        dims.v[i] = i == axis ? size : like->dims[i];
-    return reshape_to(b, x, dims);
-}
-
 /* For Slice, Pad and the reductions, which do the same one axis after the other. */
 static Value *axis_by_axis(Builder *b, const Node *node)
 {
@@ -133,7 +125,7 @@ static Value *axis_by_axis(Builder *b, const Node *node)
         axes = ints_range(b->ctx, 0, node->op == OP_Slice ? lists[1].n : x->rank);
     for (int i = 0; i < axes.n; i++) {
         int axis = axis_index(b, axes.v[i], x->rank);
-        Value *y = around(b, x, axis, axis);
+        Value *y = around(b, x, axis);
         if (node->op == OP_Slice)
             y = slice(b, y, VECTOR(b, lists[1].v[i]), VECTOR(b, lists[2].v[i]),
                       VECTOR(b, VIEWED_AXIS), VECTOR(b, lists[4].n ? lists[4].v[i] : 1));
@@ -144,7 +136,7 @@ static Value *axis_by_axis(Builder *b, const Node *node)
                      node->attrs);
         else if (x->dims[axis] > 1)
             y = reduce(b, node->op, y, INTS(VIEWED_AXIS), true);
-        x = with_size(b, y, x, axis, y->dims[VIEWED_AXIS]);
+        x = reshape(b, y, shape_with(b, x, axis, size_of(b, y, VIEWED_AXIS)));
     }
     return x;
 }
@@ -155,7 +147,7 @@ static Values along_one_axis(Builder *b, const Node *node, int64_t usual_axis, i
     Values inputs = clone_values(b, node->inputs);
     int axis = axis_index(b, node_int(node, "axis", usual_axis), inputs.v[0]->rank);
     for (int i = 0; i < count; i++)
-        inputs.v[i] = around(b, inputs.v[i], axis, axis);
+        inputs.v[i] = around(b, inputs.v[i], axis);
     Node like = with_attr(b->ctx, node, attr_int("axis", VIEWED_AXIS));
     remove_attr(&like, "keepdims");
     return emit_like(b, &like, inputs);
@@ -201,7 +193,7 @@ static Value *layer_norm(Builder *b, const Node *node)
 static Value *gathered(Builder *b, const Node *node)
 {
     int axis = axis_index(b, node_int(node, "axis", 0), node->inputs.v[0]->rank);
-    return gather(b, around(b, node->inputs.v[0], axis, axis),
+    return gather(b, around(b, node->inputs.v[0], axis),
                   view(b, node->inputs.v[1], INTS(element_count(node->inputs.v[1]))), VIEWED_AXIS);
 }
 
