@@ -240,6 +240,7 @@ export const diagnostics = {
   "target-lacks": "The target cannot run this model",
   "nms-rule": "NMS follows ONNX's rule on degenerate boxes",
   dequantized: "The model was dequantised",
+  "fitted-to-cpu": "The file is made for a CPU",
   "ends-before-nms": "The model ends before NMS",
   "ends-before-argmax": "The model ends before its argmax",
   "runtime-arithmetic": "The runtime has limits on extreme numbers",

@@ -229,6 +229,7 @@ export const diagnostics = {
   "target-lacks": "目标推理引擎无法运行此模型",
   "nms-rule": "NMS 对退化的框采用 ONNX 的规则",
   dequantized: "模型已反量化",
+  "fitted-to-cpu": "文件针对 CPU 做了优化",
   "ends-before-nms": "模型在 NMS 之前结束",
   "ends-before-argmax": "模型在 argmax 之前结束",
   "runtime-arithmetic": "该推理引擎对极端数值有限制",

@@ -40,6 +40,12 @@ export default {
     "请去掉 --preprocess，并在自己的代码中预处理图片。",
   "{0} gives Paddle's results only for finite numbers, and integers up to 2^24":
     "只有数值有限且整数不超过 2^24 时，{0} 的结果才与 Paddle 一致",
+  "{0} computes in float16, which has three digits, ends at 65504 and holds integers up to 2048":
+    "{0} 以 float16 计算：只有三位有效数字，最大值为 65504，整数只能精确到 2048",
+  "convolutions are in Winograd's form, which is faster only on a CPU":
+    "卷积采用了 Winograd 形式，只有在 CPU 上才更快",
+  "For a GPU or another provider, or to quantise the file, leave out --target.":
+    "如果使用 GPU 或其他执行提供程序，或者之后要量化，请去掉 --target。",
   "{0} has no {1}, so the output {2} is float32": "{0} 没有 {1}，因此输出 {2} 为 float32",
   "For such inputs, choose the target onnxruntime.": "对于这类输入，请选择目标 onnxruntime。",
   "Fix {0} with --input-value.": "请用 --input-value 固定 {0}。",

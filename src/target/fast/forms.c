@@ -7,6 +7,7 @@
 
 #include "ir/contents.h"
 #include "ir/words/formulas.h"
+#include "target/fast/winograd.h"
 #include "target/target.h"
 
 enum { BLOCK = 8, SMALLEST_WINDOW_TO_PART = 9 };
@@ -104,13 +105,27 @@ static Value *vector_as_column(Builder *b, const Node *node)
     return squeeze(b, matmul(b, x, unsqueeze(b, vector, INTS(1))), INTS(x->rank - 1));
 }
 
+/* Runtimes with kernels of their own for it, as on a GPU, would only lose by Winograd's form. */
+static Value *faster_convolution(Builder *b, const Node *conv, const Target *target)
+{
+    bool may_tile = !(target->quirks & UNNAMED_RUNTIME) && has_operator(target, OP_Einsum) &&
+                    !b->ctx->options->int8_weights;
+    Value *tiled = may_tile ? by_winograd(b, conv) : NULL;
+    if (!tiled)
+        return single_filter_as_depthwise(b, conv);
+    b->ctx->origin = NULL; /* so that it is said once */
+    diagnose(b->ctx, CODE_FITTED_TO_CPU,
+             "convolutions are in Winograd's form, which is faster only on a CPU");
+    return tiled;
+}
+
 static Values faster_form(Builder *b, const Node *node, void *data)
 {
     const Target *target = data;
     if (node->op == OP_MatMul)
         return one_value(b, vector_as_column(b, node));
     if (node->op == OP_Conv)
-        return one_value(b, single_filter_as_depthwise(b, node));
+        return one_value(b, faster_convolution(b, node, target));
     Value *leaky = node->op == OP_PRelu && has_operator(target, OP_LeakyRelu)
                        ? prelu_as_leaky_relu(b, node)
                        : NULL;
