@@ -31,14 +31,39 @@ export const RUNTIMES = {
   "deno-2.9.6": ["deno@2.9.6", "run", "--allow-all"],
 };
 
-/** The words that run a script in one of them. @param {string} name */
-export function runtimeCommand(name) {
-  const [release, ...flags] = RUNTIMES[name];
+/** The node_modules into which npm has put a release. @type {(name: string, release: string) => string} */
+function fromNpm(name, release) {
   const packages = join(cache, name, "node_modules");
   if (!existsSync(packages)) {
     say(`Installing ${release} into ${packages}`);
     runQuietly(["npm", "install", "--prefix", join(cache, name), "--ignore-scripts", release]);
   }
+  return packages;
+}
+
+export const dawnPath = () => join(fromNpm("dawn-0.6.2", "webgpu@0.6.2"), "webgpu", "index.js");
+
+/** The description of Mesa's Vulkan driver for CPUs. It takes micromamba. */
+export function lavapipePath() {
+  const folder = join(cache, "lavapipe-26.2.3");
+  if (!existsSync(folder))
+    runQuietly([
+      "micromamba",
+      "create",
+      "-y",
+      "-p",
+      folder,
+      "-c",
+      "conda-forge",
+      "mesa-lavapipe=26.2.3",
+    ]);
+  return join(folder, "share", "vulkan", "icd.d", "lvp_icd.x86_64.json");
+}
+
+/** The words that run a script in one of the RUNTIMES. @param {string} name */
+export function runtimeCommand(name) {
+  const [release, ...flags] = RUNTIMES[name];
+  const packages = fromNpm(name, release);
   const files = readdirSync(packages, { recursive: true, encoding: "utf8" });
   const program = files.find(
     (file) =>

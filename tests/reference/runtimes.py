@@ -16,7 +16,7 @@ def _options() -> argparse.Namespace:
     add("folder", type=Path, nargs="?", help="models, at any depth")
     add("--serve", metavar="TARGET", help="only be that target's runner, for tests/targets")
     add("--only", default="", metavar="PATTERN", help="just these models")
-    add("--targets", nargs="+", metavar="NAME", help="default: all that have a driver, and web")
+    add("--targets", nargs="+", metavar="NAME", help="default: all that have a driver")
     add("--keep", type=Path, metavar="FOLDER", help="runs only files with no answer kept there")
     parser.set_defaults(no_exports=True, whole_loops=False)
     return parser.parse_args()

@@ -24,7 +24,7 @@ FLAGS = {
 def error_with(flags: list[str], target: str, runner: Runner, folder: Path) -> float:
     """Against ONNX Runtime on the default target's file, which other tests hold to Paddle."""
     path, default = folder / f"{target}.onnx", folder / "default.onnx"
-    choice = [] if target == drivers.WEB else [f"--target={target}"]
+    choice = drivers.flags_for(target)
     report = converter.command(_MODEL, *flags, *choice, "--output", path)
     converter.command(_MODEL, *flags, "--output", default)
     (given,) = report["inputs"]

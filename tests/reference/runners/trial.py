@@ -66,7 +66,7 @@ def error_in(model: Model, found: Reference, target: str, runner: Runner, folder
     files = converter.files_of(model, found)
     files += [f"--replace-op={op}={model.cache / file}" for op, file in found.replacements.items()]
     path, other = folder / f"{target}.onnx", folder / "default.onnx"
-    choice = [] if target == drivers.WEB else [f"--target={target}"]
+    choice = drivers.flags_for(target)
     report = _convert([*files, "--output", path, *choice], run)
     codes = {each["code"] for each in report["diagnostics"]}
     dtypes = {value["name"]: value["dtype"] for value in report["outputs"]}

@@ -17,7 +17,8 @@ Feed = dict[str, np.ndarray]
 # From the path, the inputs in the graph's order, and the outputs' names, to the outputs.
 Run = Callable[[str, Feed, list[str]], list[np.ndarray]]
 NUMPY = "numpy==2.4.6"
-WEB = "web"  # the default target's file, in onnxruntime-web's WebAssembly back end
+# The drivers that run another's file: onnxruntime-web's two back ends in Node.
+_FLAGS = {"web": [], "dawn": ["--target=webgpu"]}
 _SCRIPTS = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.js"))}
 
 
@@ -29,6 +30,10 @@ def by_target() -> dict[str, ModuleType]:
 
 def names() -> list[str]:
     return [*by_target(), *_SCRIPTS]
+
+
+def flags_for(name: str) -> list[str]:
+    return _FLAGS.get(name, [f"--target={name}"])
 
 
 def command_for(target: str) -> list[str]:
