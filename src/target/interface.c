@@ -64,6 +64,11 @@ void fit_interface(Builder *b, Model *model, const Target *target)
     Graph *graph = b->graph = &model->graph;
     if (target->quirks & NARROW_INTEGERS && may_meet_extremes(graph))
         tell_of_arithmetic(b, target);
+    if (target->quirks & HALF_PRECISION)
+        diagnose(b->ctx, CODE_RUNTIME_ARITHMETIC,
+                 "%s computes in float16, which has three digits, ends at 65504 and holds integers "
+                 "up to 2048",
+                 target->name);
     for (int i = 0; i < graph->outputs.n; i++)
         graph->outputs.v[i] =
             fit_output(b, graph->outputs.v[i], model->names.v[graph->inputs.n + i], target);

@@ -5,9 +5,8 @@
 #include "target/target.h"
 
 /* Their rewrites cost little or nothing, so every file gets them, and runs in more places. */
-static const unsigned common_quirks = ORT_OPTIMIZER | UNSAFE_SCATTER | INEXACT_INTEGER_POW |
-                                      COARSE_DFT | NO_LATE_RANDOM | OPENCV_4_BUGS |
-                                      SATURATING_INT8 | SPLIT_NEEDS_SIZES;
+static const unsigned common_quirks =
+    ORT_OPTIMIZER | ORT_KERNELS | OPENCV_4_BUGS | SATURATING_INT8 | SPLIT_NEEDS_SIZES;
 
 static const Profile profiles[] = {
 #define PROFILE(...) {__VA_ARGS__},

@@ -13,10 +13,7 @@ typedef enum {
 
     /* Quirks: the runtime takes the node, and may get it wrong. */
     ORT_OPTIMIZER = 1 << 3,
-    UNSAFE_SCATTER = 1 << 4,
-    INEXACT_INTEGER_POW = 1 << 5,
-    COARSE_DFT = 1 << 6,
-    NO_LATE_RANDOM = 1 << 7,
+    ORT_KERNELS = 1 << 4, /* racing scatters, inexact powers and DFTs, missing generators */
     OPENCV_4_BUGS = 1 << 8,
     SATURATING_INT8 = 1 << 9,
     SPLIT_NEEDS_SIZES = 1 << 10,
@@ -34,6 +31,7 @@ typedef enum {
     GUESSES_BIASES = 1 << 20,
 
     /* Limits on the whole file. */
+    HALF_PRECISION = 1 << 5,   /* it computes float32 in float16 */
     ALL_IN_FLOATS = 1 << 22,   /* it has no integers or bools, or takes a Cast for a copy */
     NARROW_INTEGERS = 1 << 23, /* they are held in 32 bits, and some steps take them as floats */
     OUTSIDE_LIMITS = 1 << 24,  /* a tensor's dtype or rank */

@@ -208,6 +208,16 @@ static bool pads_only_picture(Builder *b, const Node *node)
            !(pads.v[0] || pads.v[1] || pads.v[4] || pads.v[5]);
 }
 
+static bool has_window_beyond_picture(const Node *node)
+{
+    Ints window = node_ints(node, "kernel_shape");
+    for (int i = 0; i < window.n; i++)
+        if (is_known(node->inputs.v[0]->dims[2 + i]) &&
+            window.v[i] > node->inputs.v[0]->dims[2 + i])
+            return !ints_all(node_ints(node, "pads"), 0);
+    return false;
+}
+
 static bool has_uneven_pads(const Node *node)
 {
     Ints pads = node_ints(node, "pads");

@@ -16,7 +16,8 @@ const DEGENERATE_BOXES = /flipped|irregular|nan_box|no_area|under_a_pixel/;
 
 /** Whether the case breaks a condition that the conversion's report states. */
 function breaksStatedCondition({ name, runs: [{ inputs, outputs }] }, diagnostics) {
-  const notice = (wanted) => diagnostics.find(({ code }) => code === wanted)?.message ?? "";
+  const notice = (wanted) =>
+    diagnostics.map(({ code, message }) => (code === wanted ? message : "")).join("");
   const has = (dtypes, isBeyond) =>
     [...Object.values(inputs), ...outputs].some(
       ({ dtype, data }) => dtypes.test(dtype) && data?.some(isBeyond),
@@ -25,6 +26,8 @@ function breaksStatedCondition({ name, runs: [{ inputs, outputs }] }, diagnostic
   return (
     (/finite/.test(arithmetic) && has(/float/, (x) => !Number.isFinite(x))) ||
     (/integers/.test(arithmetic) && has(/int/, (x) => x > 2 ** 24 || x < -(2 ** 24))) ||
+    (/float16/.test(arithmetic) &&
+      (has(/int/, (x) => x > 2048 || x < -2048) || has(/float/, (x) => Math.abs(x) > 65504))) ||
     (notice("nms-rule") && DEGENERATE_BOXES.test(name))
   );
 }
@@ -76,7 +79,10 @@ export async function outcomeOf(recorded, target, run) {
   }
   // These change the outputs, and the models' run in tests/reference checks them.
   if (diagnostics.some(({ code }) => /^(dequantized|ends-before-.*)$/.test(code))) return null;
-  const outcome = await run(bytes, report, withStatedFloats(recorded, report, diagnostics));
+  const stated = withStatedFloats(recorded, report, diagnostics);
+  if (diagnostics.some(({ message }) => message.includes("computes in float16")))
+    stated.expect = { ...recorded.expect, options: { fp16: true } };
+  const outcome = await run(bytes, report, stated);
   const isStated = outcome.verdict === "differ" && breaksStatedCondition(recorded, diagnostics);
   const operators = [...new Set(report.nodes.map(({ type }) => type))];
   return { ...outcome, ...(isStated && { verdict: "stated" }), operators };

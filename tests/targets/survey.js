@@ -27,7 +27,7 @@ async function run(bytes, report, recorded) {
 const counts = { match: 0, refused: 0, stated: 0, fail: 0, differ: 0 };
 for (const family of chosen ? chosen.split(",") : families()) {
   for (const recorded of plainCases(family, pattern)) {
-    const outcome = await outcomeOf(recorded, target, run);
+    const outcome = await outcomeOf(recorded, target === "dawn" ? "webgpu" : target, run);
     const { verdict, operators, fault } = outcome ?? {};
     if (!verdict) continue;
     counts[verdict]++;

@@ -27,6 +27,20 @@ static Value *wide_arctangent(Builder *b, Value *x)
                divide(b, sub(b, mul(b, x, cosine), sine), add(b, cosine, mul(b, x, sine))));
 }
 
+/* A fitted polynomial up to 1, within float32's precision, and beyond it the same of 1 / x. */
+static Value *arctangent(Builder *b, Value *x)
+{
+    if (x->dtype == F64)
+        return wide_arctangent(b, x);
+    Value *size = absolute(b, x);
+    Value *bounded = clamped(b, x, -1, 1);
+    Value *small = divide(b, bounded, with_number(b, OP_Max, size, 1));
+    Floats odd = FLOATS(0.00278170789, -0.0157938357, 0.0422410353, -0.0746577875, 0.106226535,
+                        -0.141989198, 0.199920174, -0.33333044, 1);
+    Value *angle = mul(b, polynomial(b, squared(b, small), odd), small);
+    return where(b, is_above(b, size, 1), sub(b, times(b, bounded, PI / 2), angle), angle);
+}
+
 static Value *arcsine(Builder *b, Value *x)
 {
     Value *cosine = unary(b, OP_Sqrt, mul(b, number_minus(b, 1, x), plus(b, x, 1)));
@@ -156,7 +170,7 @@ static Value *formula(Builder *b, const Node *node, Value *x)
     switch (node->op) {
     case OP_Acos: return arccosine(b, x);
     case OP_Asin: return arcsine(b, x);
-    case OP_Atan: return wide_arctangent(b, x);
+    case OP_Atan: return arctangent(b, x);
     case OP_Acosh: return area_cosine(b, x);
     case OP_Asinh: return area_sine(b, x);
     case OP_Atanh: return area_tangent(b, x);
@@ -204,7 +218,7 @@ static Values rewrite_function(Builder *b, const Node *node, const Target *targe
 const Rewrite function_rewrites[] = {
     {OP_Acos, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
     {OP_Asin, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
-    {OP_Atan, LACKS_DTYPE, rewrite_function},
+    {OP_Atan, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
     {OP_Erf, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
     {OP_Acosh, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},
     {OP_Asinh, LACKS_OPERATOR | LACKS_DTYPE, rewrite_function},

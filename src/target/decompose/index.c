@@ -330,7 +330,7 @@ const Rewrite index_rewrites[] = {
     {OP_TopK, LACKS_USE, rewrite_top_k},
     {OP_ScatterElements, LACKS_OPERATOR | LACKS_USE, rewrite_scatter},
     {OP_ScatterND, LACKS_OPERATOR | LACKS_USE, rewrite_scatter},
-    {OP_ScatterElements, UNSAFE_SCATTER, rewrite_scatter},
-    {OP_ScatterND, UNSAFE_SCATTER, rewrite_scatter},
+    {OP_ScatterElements, ORT_KERNELS, rewrite_scatter},
+    {OP_ScatterND, ORT_KERNELS, rewrite_scatter},
     {0},
 };

@@ -92,6 +92,6 @@ const Rewrite integer_rewrites[] = {
     {OP_BitwiseXor, LACKS_OPERATOR, rewrite_bitwise},
     {OP_Mod, LACKS_OPERATOR, rewrite_mod},
     {OP_Pow, LACKS_DTYPE, rewrite_integer_pow},
-    {OP_Pow, INEXACT_INTEGER_POW, rewrite_integer_pow},
+    {OP_Pow, ORT_KERNELS, rewrite_integer_pow},
     {0},
 };

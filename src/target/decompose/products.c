@@ -179,7 +179,7 @@ static Values rewrite_cumsum(Builder *b, const Node *node, const Target *target)
 const Rewrite product_rewrites[] = {
     {OP_CumSum, LACKS_OPERATOR, rewrite_cumsum},
     {OP_DFT, LACKS_OPERATOR, rewrite_dft},
-    {OP_DFT, COARSE_DFT, rewrite_dft},
+    {OP_DFT, ORT_KERNELS, rewrite_dft},
     {OP_Einsum, LACKS_OPERATOR, rewrite_einsum},
     {0},
 };

@@ -11,8 +11,9 @@ static Values pad_before_pooling(Builder *b, const Node *node, const Target *tar
 {
     const char *use = lacked_use(b, target, node);
     bool is_max = node->op == OP_MaxPool;
-    if (!use || !has_word("counts-padding uneven", use) || node_int(node, "ceil_mode", 0) ||
-        node->outputs.n > 1 || !(is_max || node_int(node, "count_include_pad", 0)))
+    if (!use || !has_word("counts-padding oversized uneven", use) ||
+        node_int(node, "ceil_mode", 0) || node->outputs.n > 1 ||
+        !(is_max || node_int(node, "count_include_pad", 0)))
         return NO_VALUES;
     Value *sides = int_vector(b, node_ints(node, "pads"));
     Value *x = node->inputs.v[0];
