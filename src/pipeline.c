@@ -45,6 +45,7 @@ static Model *build_graph(Job *job, int unroll_limit)
         choose_kernels(b, graph, target);
         use_fast_forms(b, graph, target);
     }
+    state_conditions(b, graph, target);
     decompose(b, graph, target);
     if (!options->no_optimize)
         canonicalize(b, graph);

@@ -186,8 +186,9 @@ static Value *layer_norm(Builder *b, const Node *node)
         if (inputs.v[i])
             inputs.v[i] =
                 view(b, inputs.v[i], i ? INTS(size) : INTS(1, element_count(x) / size, size));
-    return emit(b, node->op, inputs,
-                ATTRS(attr_float("epsilon", node_float(node, "epsilon", 1e-5F))));
+    return emit(
+        b, node->op, inputs,
+        ATTRS(attr_int("axis", -1), attr_float("epsilon", node_float(node, "epsilon", 1e-5F))));
 }
 
 static Value *gathered(Builder *b, const Node *node)
@@ -264,7 +265,10 @@ static bool has_odd_form(Builder *b, const Node *node)
 
 static bool needs_views(Builder *b, const Target *target, const Node *node)
 {
-    bool is_odd = has_odd_form(b, node);
+    const Value *y = node->outputs.v[0];
+    bool is_odd =
+        has_odd_form(b, node) || (target->quirks & ONE_IN_FIVE_AXES && is_elementwise(node->op) &&
+                                  y->rank > PICTURE_RANK && y->dims[0] > 1);
     for (int i = 0; i < node->inputs.n + node->outputs.n; i++) {
         const Value *value =
             i < node->inputs.n ? node->inputs.v[i] : node->outputs.v[i - node->inputs.n];

@@ -41,7 +41,8 @@ static void mark_batch_axis(Builder *b, Graph *graph)
     graph->nodes = pools.nodes;
 }
 
-/* One that only gave sizes, which are fixed. OpenCV 4 fails on it. */
+/* One that only gave sizes, which are fixed. OpenCV 4 fails on it, and RKNN takes the next for it.
+ */
 static void drop_unread_inputs(Builder *b, Model *model)
 {
     Graph *graph = &model->graph;
@@ -59,9 +60,9 @@ static void drop_unread_inputs(Builder *b, Model *model)
     model->names = names;
 }
 
-void fit_interface(Builder *b, Model *model, const Target *target)
+void state_conditions(Builder *b, const Graph *graph, const Target *target)
 {
-    Graph *graph = b->graph = &model->graph;
+    b->ctx->origin = NULL;
     if (target->quirks & NARROW_INTEGERS && may_meet_extremes(graph))
         tell_of_arithmetic(b, target);
     if (target->quirks & HALF_PRECISION)
@@ -69,11 +70,16 @@ void fit_interface(Builder *b, Model *model, const Target *target)
                  "%s computes in float16, which has three digits, ends at 65504 and holds integers "
                  "up to 2048",
                  target->name);
+}
+
+void fit_interface(Builder *b, Model *model, const Target *target)
+{
+    Graph *graph = b->graph = &model->graph;
     for (int i = 0; i < graph->outputs.n; i++)
         graph->outputs.v[i] =
             fit_output(b, graph->outputs.v[i], model->names.v[graph->inputs.n + i], target);
     if (target->quirks & ONE_PICTURE && may_meet_extremes(graph))
         mark_batch_axis(b, graph);
-    if (target->quirks & ALL_IN_FLOATS)
+    if (target->quirks & STATIC_SHAPES)
         drop_unread_inputs(b, model);
 }

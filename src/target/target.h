@@ -32,6 +32,7 @@ typedef enum {
 
     /* Limits on the whole file. */
     HALF_PRECISION = 1 << 5,   /* it computes float32 in float16 */
+    ONE_IN_FIVE_AXES = 1 << 6, /* arithmetic takes five axes only if the first is 1 */
     ALL_IN_FLOATS = 1 << 22,   /* it has no integers or bools, or takes a Cast for a copy */
     NARROW_INTEGERS = 1 << 23, /* they are held in 32 bits, and some steps take them as floats */
     OUTSIDE_LIMITS = 1 << 24,  /* a tensor's dtype or rank */
@@ -95,7 +96,9 @@ bool has_odd_axes(const Target *target, const Value *value);
 /* Has the nodes on such tensors work on views of them that are shaped like one picture. */
 void fit_axes(Builder *b, Graph *graph, const Target *target);
 
-/* Says where the runtime's own arithmetic is not Paddle's, and gives outputs a form that it can. */
+/* Says where the runtime's own arithmetic is not Paddle's. */
+void state_conditions(Builder *b, const Graph *graph, const Target *target);
+/* Gives inputs and outputs a form that the runtime can have. */
 void fit_interface(Builder *b, Model *model, const Target *target);
 
 /* Fitting nodes is these two. The first rewrites the nodes that the target does not support, where

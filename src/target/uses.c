@@ -39,6 +39,18 @@ bool follows_from_data(const Value *value)
     return comes_from_data(value, &(int){256});
 }
 
+static bool is_scalar_input(const Value *value)
+{
+    return value && !value->rank && !value->producer && !value->contents;
+}
+
+static bool is_cast_size(const Value *value)
+{
+    const Node *sum = made_by(value, OP_Add);
+    const Node *conversion = made_by(sum ? sum->inputs.v[0] : value, OP_Cast);
+    return conversion && is_integer(conversion->inputs.v[0]->dtype);
+}
+
 /* Whether the data gives the node a size, a bound or a fill. */
 static bool is_steered_by_data(const Node *node)
 {
@@ -127,6 +139,17 @@ static bool joins_unrelated_sizes(Builder *b, const Node *node)
             if (d != axis && first->dims[d] != node->inputs.v[i]->dims[d] &&
                 !follows_from_inputs(b, first->dims[d]))
                 return true;
+    return false;
+}
+
+/* Whether a size that the data decides is broadcast to a known one. */
+static bool fixes_found_size(Builder *b, const Node *node)
+{
+    const Value *x = node->inputs.v[0];
+    for (int i = 0; i < x->rank; i++)
+        if (!follows_from_inputs(b, x->dims[i]) &&
+            is_known(dim_at(b, node->outputs.v[0], i - x->rank)))
+            return true;
     return false;
 }
 

@@ -52,10 +52,21 @@ for (const [family, name, target, lacked] of [
   ["nn_resize", "grid_sample/bilinear_five_axes", "opencv4", /GridSample/],
   ["math_binary", "remainder/int64", "opencv4", /Mod/],
   ["math_binary", "floor_divide/indices", "rknn", /TopK/],
+  ["math_unary", "atan2", "rknn", /Atan/],
 ])
   test(`${name} has a form for ${target}`, async () => {
     const [recorded] = plainCases(family, name);
     const outcome = await outcomeInOnnxRuntime(recorded, target);
     assert.equal(outcome.verdict, "match", outcome.fault);
     assert.doesNotMatch(`${outcome.operators}`, lacked);
+  });
+
+for (const [name, target] of [
+  ["six_channels", "webgpu"],
+  ["pool_beyond_picture", "rknn"],
+])
+  test(`${name} is padded for ${target}, which gets it wrong as it is`, async () => {
+    const outcome = await outcomeInOnnxRuntime(plainCases("deploy", name)[0], target);
+    assert.equal(outcome.verdict, "match", outcome.fault);
+    assert.equal(outcome.operators[0], "Pad");
   });

@@ -30,7 +30,7 @@ def main() -> int:
 
     if options.serve:
         command = drivers.command_for(options.serve)
-        os.execv(command[0], command)
+        os.execvp(command[0], command)
     sys.stdout.reconfigure(line_buffering=True)
     models = [model for model in collection.gather(options) if not model.must_be_refused]
     collection.ask_paddle(models, fresh=False)

@@ -1,4 +1,5 @@
 /** Converts the recorded operator cases for a target, and judges what a runtime makes of them. */
+import { valuesOf } from "../../wasm/verify/tensor.js";
 import { outputsDifference } from "../operators/compare.js";
 import { loadCases } from "../operators/recordings.js";
 import { convertCase } from "../operators/replay.js";
@@ -20,7 +21,7 @@ function breaksStatedCondition({ name, runs: [{ inputs, outputs }] }, diagnostic
     diagnostics.map(({ code, message }) => (code === wanted ? message : "")).join("");
   const has = (dtypes, isBeyond) =>
     [...Object.values(inputs), ...outputs].some(
-      ({ dtype, data }) => dtypes.test(dtype) && data?.some(isBeyond),
+      (tensor) => dtypes.test(tensor.dtype) && tensor.data && valuesOf(tensor).some(isBeyond),
     );
   const arithmetic = notice("runtime-arithmetic");
   return (

@@ -10,7 +10,7 @@ import { decodeTensor } from "../operators/recordings.js";
 const script = fileURLToPath(new URL("../reference/runtimes.py", import.meta.url));
 const ANSWER = "answer: ";
 /** A case takes milliseconds, but the first may have to install the runtime. */
-const PATIENCE_MS = { first: 600_000, later: 8_000 };
+const PATIENCE_MS = { first: 600_000, later: 20_000 };
 
 const pack = ({ dtype, shape, data }) => ({
   dtype,
@@ -29,7 +29,7 @@ export class Runner {
   }
 
   async #ask(request) {
-    if (!this.#process && request.feeds.length > 0) await this.#ask({ feeds: [], outputs: {} });
+    if (!this.#process && request.feeds.length > 0) await this.#ask({ ...request, feeds: [] });
     const patience = this.#process ? PATIENCE_MS.later : PATIENCE_MS.first;
     if (!this.#process) {
       const stdio = ["pipe", "pipe", "ignore"];

@@ -154,14 +154,14 @@ static Value *floor_through_integers(Builder *b, Value *x)
     return where(b, is_below(b, absolute(b, x), 0x1p53), below, x);
 }
 
-/* Above an odd number, the limit for going up is the float just under a half. */
+/* On a tie, the sign is 0 and an odd number goes up. */
 static Value *round_to_even(Builder *b, Value *x)
 {
     Value *below = unary(b, OP_Floor, x);
     Value *half = times(b, below, 0.5);
     Value *half_if_odd = sub(b, half, unary(b, OP_Floor, half));
-    Value *limit = number_minus(b, 0.5, times(b, half_if_odd, unit_roundoff(x->dtype)));
-    return add(b, below, cast(b, greater(b, sub(b, x, below), limit), x->dtype));
+    Value *side = sign(b, plus(b, sub(b, x, below), -0.5));
+    return add(b, below, cast(b, is_above(b, add(b, side, half_if_odd), 0), x->dtype));
 }
 
 static Value *formula(Builder *b, const Node *node, Value *x)

@@ -59,7 +59,8 @@ static Value *bits_of(Builder *b, Value *x, Value *place_values)
 /* x + y counts the bits that both have twice. */
 static Values rewrite_bitwise(Builder *b, const Node *node, const Target *target)
 {
-    (void)target;
+    if (target->quirks & SYMBOLIC_SIZES) /* tract does not finish loading this */
+        return NO_VALUES;
     Value *x = node->inputs.v[0];
     Value *y = node->inputs.v[1];
     int width = 8 * dtype_size(x->dtype);

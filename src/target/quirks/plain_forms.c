@@ -64,6 +64,22 @@ static Values multiply_matrices(Builder *b, const Node *node, const Target *targ
     return one_value(b, squeeze(b, product, added));
 }
 
+/* OpenVINO multiplies by the reciprocal, and a last bit in the step of a resize picks another
+ * pixel. The remainder is exact once the quotient is split into two short halves. */
+static Values divide_to_last_bit(Builder *b, const Node *node, const Target *target)
+{
+    if (!same_text(lacked_use(b, target, node), "of-sizes"))
+        return NO_VALUES;
+    Value *divisor = node->inputs.v[1];
+    Value *inverse = unary(b, OP_Reciprocal, divisor);
+    Value *rough = mul(b, node->inputs.v[0], inverse);
+    Value *shifted = times(b, rough, 0x1p13 + 1);
+    Value *high = sub(b, shifted, sub(b, shifted, rough));
+    Value *rest = sub(b, node->inputs.v[0], mul(b, high, divisor));
+    rest = sub(b, rest, mul(b, sub(b, rough, high), divisor));
+    return one_value(b, add(b, rough, mul(b, rest, inverse)));
+}
+
 /* A runtime that spots a layer norm by its Pow may take other statistics for one. */
 static Values square_otherwise(Builder *b, const Node *node, const Target *target)
 {
@@ -132,6 +148,7 @@ const Rewrite plain_form_rewrites[] = {
     {OP_Mul, LACKS_OPERATOR, square_otherwise},
     {OP_Add, LACKS_OPERATOR, widen_by_expanding},
     {OP_Mul, LACKS_OPERATOR, widen_by_expanding},
+    {OP_Div, LACKS_OPERATOR, divide_to_last_bit},
     {OP_Pow, LACKS_OPERATOR, square_otherwise},
 
     {OP_Squeeze, SIMPLE_MOVES, reshape_for_several_axes},

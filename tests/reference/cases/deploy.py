@@ -36,3 +36,15 @@ for name in ("squeeze", "squeeze_"):
         warns="output-rank-varies",
         any_rank=True,
     )
+
+case(
+    "six_channels",
+    lambda x, w: paddle.nn.functional.conv2d(x, w, padding=1),
+    x=T([1, 6, 5, 5]),
+    w=weight(T([4, 6, 3, 3])),
+)
+case(
+    "pool_beyond_picture",
+    lambda x: paddle.nn.functional.max_pool2d(x, 5, stride=1, padding=2),
+    x=T([1, 2, 4, 4], "float32", (-3, 0)),
+)

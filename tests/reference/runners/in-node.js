@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 
 const arrays = {
   bool: Uint8Array,
+  float16: Uint16Array,
   float32: Float32Array,
   float64: Float64Array,
   int8: Int8Array,
