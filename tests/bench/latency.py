@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import functools
 import json
+import statistics
 import subprocess
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
@@ -25,6 +27,7 @@ NAMED = "--target onnxruntime"
 
 _HERE = Path(__file__).resolve().parent
 _LONGEST_RUN_SECONDS = 10
+_MOST_SESSIONS, _SECONDS_FOR_SESSIONS = 7, 8
 # The other runtimes would take minutes over models that are slower than this in ONNX Runtime.
 _LONGEST_ELSEWHERE_SECONDS = 0.1
 _TRIVIAL = '<ir_version: 8, opset_import: ["": 17]> g (float x) => (float y) { y = Relu(x) }'
@@ -63,7 +66,14 @@ def _loader(cache: Path, longest: float) -> Loader:
 
 
 def _race_here(paths: dict[str, str], cache: Path) -> Row:
-    return race(_loader(cache, _LONGEST_RUN_SECONDS), paths)
+    """Where a session's memory lies moves its latency by some percent, so quick models get more."""
+    load, start = _loader(cache, _LONGEST_RUN_SECONDS), time.process_time()
+    rows = [race(load, paths)]
+    while len(rows) < _MOST_SESSIONS and time.process_time() - start < _SECONDS_FOR_SESSIONS:
+        rows.append(race(load, {name: paths[name] for name in rows[0]["usage"]}))
+    for name, usage in rows[0]["usage"].items():
+        usage["run"] = statistics.median(row["usage"][name]["run"] for row in rows)
+    return rows[0]
 
 
 def _is_light(path: str, subject: Subject) -> bool:
