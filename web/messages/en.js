@@ -125,6 +125,7 @@ export const text = {
   "option.target.hint":
     "Where the file will run. It is fitted to that runtime, or refused with the reason.",
   "option.target.unset": "ONNX Runtime (default)",
+  "option.target.onnxruntime": "onnxruntime (faster on a CPU)",
   "option.target.tensorrt": "tensorrt (has not been run)",
   "option.avoid": "Operators to avoid",
   "option.avoid.hint":

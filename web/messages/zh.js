@@ -117,6 +117,7 @@ export const text = {
   "option.target": "目标推理引擎",
   "option.target.hint": "文件将在哪里运行。会按该引擎调整，或说明无法转换的原因。",
   "option.target.unset": "ONNX Runtime（默认）",
+  "option.target.onnxruntime": "onnxruntime（在 CPU 上更快）",
   "option.target.tensorrt": "tensorrt（未实际运行过）",
   "option.avoid": "避免使用的算子",
   "option.avoid.hint": "用于没有对应目标的推理引擎：文件中不得出现的 ONNX 算子。",
