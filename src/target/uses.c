@@ -10,6 +10,8 @@ static const char *const names[] = {
 #include "target/uses.def"
 };
 
+_Static_assert(COUNT_OF(names) <= 64, "a Target has a bit for each use");
+
 const char *use_name(int use)
 {
     return use < COUNT_OF(names) ? names[use] : NULL;
@@ -222,6 +224,17 @@ static bool follows_activated_convolution(const Value *x)
     const Node *first = x->producer;
     return first && is_elementwise(first->op) && first->op != OP_Add && first->op != OP_Neg &&
            (made_by(input_of(first, 0), OP_Conv) || made_by(input_of(first, 1), OP_Conv));
+}
+
+/* A sum of two results, one of a convolution, of which one has an axis that the other widens. */
+static bool is_broadcast_residual(const Node *node)
+{
+    const Value *x = node->inputs.v[0];
+    const Value *y = node->inputs.v[1];
+    bool widens = x->rank != y->rank;
+    for (int i = 0; i < x->rank && !widens; i++)
+        widens = (x->dims[i] == 1) != (y->dims[i] == 1);
+    return widens && !x->contents && !y->contents && (made_by(x, OP_Conv) || made_by(y, OP_Conv));
 }
 
 static bool pads_only_picture(Builder *b, const Node *node)

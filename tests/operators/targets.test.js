@@ -52,7 +52,8 @@ for (const [family, name, target, lacked] of [
   ["nn_resize", "grid_sample/bilinear_five_axes", "opencv4", /GridSample/],
   ["math_binary", "remainder/int64", "opencv4", /Mod/],
   ["math_binary", "floor_divide/indices", "rknn", /TopK/],
-  ["math_unary", "atan2", "rknn", /Atan/],
+  ["math_binary", "atan2", "rknn", /Atan/],
+  ["deploy", "global_context", "opencv5", /Add/],
 ])
   test(`${name} has a form for ${target}`, async () => {
     const [recorded] = plainCases(family, name);

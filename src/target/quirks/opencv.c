@@ -38,10 +38,19 @@ static Values round_in_floats(Builder *b, const Node *node, const Target *target
     return one_value(b, cast(b, clamped(b, levels, INT8_MIN, INT8_MAX), node->outputs.v[0]->dtype));
 }
 
+/* OpenCV 5 fuses a sum into the convolution before it, and then cannot broadcast. */
+static Values subtract_negative(Builder *b, const Node *node, const Target *target)
+{
+    if (!same_text(lacked_use(b, target, node), "broadcast-residual"))
+        return NO_VALUES;
+    return one_value(b, sub(b, node->inputs.v[0], negated(b, node->inputs.v[1])));
+}
+
 const Rewrite opencv_rewrites[] = {
     {OP_ArgMax, OPENCV_4_BUGS, squeeze_separately},
     {OP_ArgMin, OPENCV_4_BUGS, squeeze_separately},
     {OP_Cast, OPENCV_4_BUGS, round_in_floats},
+    {OP_Add, LACKS_OPERATOR, subtract_negative},
     {OP_Add, NO_VECTORS, align_ranks},
     {OP_Div, NO_VECTORS, align_ranks},
     {OP_Max, NO_VECTORS, align_ranks},

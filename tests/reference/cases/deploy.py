@@ -48,3 +48,18 @@ case(
     lambda x: paddle.nn.functional.max_pool2d(x, 5, stride=1, padding=2),
     x=T([1, 2, 4, 4], "float32", (-3, 0)),
 )
+
+
+def global_context(x, v, w):
+    y = paddle.nn.functional.relu(paddle.nn.functional.conv2d(x, v))
+    context = paddle.nn.functional.conv2d(y.mean([2, 3], keepdim=True), w)
+    return [y + context, paddle.nn.functional.conv2d(x, w) + context]
+
+
+case(
+    "global_context",
+    global_context,
+    x=T([1, 8, 3, 4]),
+    v=weight(T([8, 8, 1, 1])),
+    w=weight(T([8, 8, 1, 1])),
+)
