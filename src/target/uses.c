@@ -237,6 +237,15 @@ static bool is_broadcast_residual(const Node *node)
     return widens && !x->contents && !y->contents && (made_by(x, OP_Conv) || made_by(y, OP_Conv));
 }
 
+/* As a decoder does with its start token, or with learnt queries. */
+static bool attends_with_fixed_query(const Value *scores)
+{
+    const Node *node = scores->producer;
+    for (int i = 0; i < 2 && node && has_word("Add Div Mul", operator_name(node->op)); i++)
+        node = node->inputs.v[0]->producer;
+    return node && node->op == OP_MatMul && !follows_from_data(node->inputs.v[0]);
+}
+
 static bool pads_only_picture(Builder *b, const Node *node)
 {
     Ints pads;

@@ -62,12 +62,13 @@ for (const [family, name, target, lacked] of [
     assert.doesNotMatch(`${outcome.operators}`, lacked);
   });
 
-for (const [name, target] of [
-  ["six_channels", "webgpu"],
-  ["pool_beyond_picture", "rknn"],
+for (const [name, target, operators] of [
+  ["six_channels", "webgpu", "Pad,Conv"],
+  ["pool_beyond_picture", "rknn", "Pad,Max,MaxPool"],
+  ["fixed_query", "rknn", "Transpose,MatMul,Max,Softmax,Relu"],
 ])
-  test(`${name} is padded for ${target}, which gets it wrong as it is`, async () => {
+  test(`${name} is respelt for ${target}, which gets it wrong as it is`, async () => {
     const outcome = await outcomeInOnnxRuntime(plainCases("deploy", name)[0], target);
     assert.equal(outcome.verdict, "match", outcome.fault);
-    assert.equal(outcome.operators[0], "Pad");
+    assert.equal(`${outcome.operators}`, operators);
   });

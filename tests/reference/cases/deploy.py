@@ -63,3 +63,21 @@ case(
     v=weight(T([8, 8, 1, 1])),
     w=weight(T([8, 8, 1, 1])),
 )
+
+case(
+    "fixed_query",
+    lambda x, q: paddle.nn.functional.relu(
+        paddle.nn.functional.softmax(q @ x.transpose([0, 1, 3, 2])) @ x
+    ),
+    x=T([1, 2, 5, 4]),
+    q=weight(T([1, 2, 3, 4])),
+)
+case(
+    "spline",
+    lambda x, basis, inverse: basis @ (inverse @ x),
+    x=T([1, 4, 2]),
+    basis=weight(T([6, 4])),
+    inverse=weight(T([4, 4])),
+    options={"target": "rknn", "opset": 17},
+    nodes={"MatMul": 1},
+)

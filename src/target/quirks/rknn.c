@@ -1,4 +1,4 @@
-/* Forms that keep their digits where everything is computed in float16. */
+/* Forms for RKNN, which computes in float16 and fuses much. */
 #include "target/rewrite.h"
 
 static bool is_constant_matrix(const Value *value)
@@ -19,7 +19,17 @@ static Values multiply_constants_first(Builder *b, const Node *node, const Targe
     return one_value(b, matmul(b, matmul(b, basis, inner->inputs.v[0]), inner->inputs.v[1]));
 }
 
-const Rewrite half_rewrites[] = {
+/* It fails as it fuses such an attention, so a step that changes nothing hides the pattern. */
+static Values part_from_scores(Builder *b, const Node *node, const Target *target)
+{
+    Value *x = node->inputs.v[0];
+    if (!same_text(lacked_use(b, target, node), "of-fixed-query"))
+        return NO_VALUES;
+    return emit_like(b, node, VALUES(with_number(b, OP_Max, x, dtype_lowest(x->dtype))));
+}
+
+const Rewrite rknn_rewrites[] = {
     {OP_MatMul, HALF_PRECISION, multiply_constants_first},
+    {OP_Softmax, LACKS_OPERATOR, part_from_scores},
     {0},
 };
