@@ -50,7 +50,7 @@ export const SCHEMA = /** @type {const} @satisfies {Record<string, Row>} */ ({
     ],
     group: "format",
     example: "NAME",
-    help: "The runtime that the file is for. Default: onnxruntime. tensorrt has not been run",
+    help: "The runtime that the file is for. Default: onnxruntime, which is faster on a CPU if named. tensorrt has not been run",
     lasting: true,
   },
   avoid: {

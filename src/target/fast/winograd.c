@@ -242,8 +242,9 @@ Value *by_winograd(Builder *b, const Node *conv)
     const Value *x = conv->inputs.v[0];
     const Value *weight = conv->inputs.v[1];
     if (x->dtype != F32 || x->rank != 4 || may_be_empty(b, conv->outputs.v[0], 0) ||
-        !weight->contents || x->dims[1] != weight->dims[1] || find_attr(conv, "auto_pad") ||
-        !ints_all(node_ints(conv, "strides"), 1) || element_count(weight) <= 0)
+        !weight->contents || x->dims[1] != weight->dims[1] || node_ints(conv, "pads").n != 4 ||
+        node_ints(conv, "dilations").n != 2 || !ints_all(node_ints(conv, "strides"), 1) ||
+        element_count(weight) <= 0)
         return NULL;
     Plan plan = best_plan(conv);
     return plan.points ? tiled(b, conv, plan) : NULL;
