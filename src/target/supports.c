@@ -132,6 +132,9 @@ const Value *outside_limits(const Target *target, const Node *node)
 
 unsigned lacks_for(Builder *b, const Target *target, const Node *node)
 {
+    if (target->quirks & GIVES_ANY_CONSTANT && node->op == OP_Identity &&
+        has_operator(target, OP_Identity) && node->inputs.v[0]->contents)
+        return 0;
     const char *lacked = lacked_use(b, target, node);
     if (!has_operator(target, node->op) || (lacked && !dtype_of_name(lacked)))
         return LACKS_OPERATOR;

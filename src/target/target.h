@@ -31,11 +31,12 @@ typedef enum {
     GUESSES_BIASES = 1 << 20,
 
     /* Limits on the whole file. */
-    HALF_PRECISION = 1 << 5,   /* it computes float32 in float16 */
-    ONE_IN_FIVE_AXES = 1 << 6, /* arithmetic takes five axes only if the first is 1 */
-    ALL_IN_FLOATS = 1 << 22,   /* it has no integers or bools, or takes a Cast for a copy */
-    NARROW_INTEGERS = 1 << 23, /* they are held in 32 bits, and some steps take them as floats */
-    OUTSIDE_LIMITS = 1 << 24,  /* a tensor's dtype or rank */
+    HALF_PRECISION = 1 << 5,     /* it computes float32 in float16 */
+    ONE_IN_FIVE_AXES = 1 << 6,   /* arithmetic takes five axes only if the first is 1 */
+    GIVES_ANY_CONSTANT = 1 << 7, /* as an output, also of a dtype that it has no kernels for */
+    ALL_IN_FLOATS = 1 << 22,     /* it has no integers or bools, or takes a Cast for a copy */
+    NARROW_INTEGERS = 1 << 23,   /* they are held in 32 bits, and some steps take them as floats */
+    OUTSIDE_LIMITS = 1 << 24,    /* a tensor's dtype or rank */
     STATIC_SHAPES = 1 << 25,
     NO_EMPTY_TENSORS = 1 << 26,
     ONE_PICTURE = 1 << 27, /* every input is [1, C, H, W], and each tensor starts with that 1 */
