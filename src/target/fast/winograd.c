@@ -65,7 +65,10 @@ static double relative_cost(const Node *conv, Plan plan)
     Line line = line_of(conv, plan.axis);
     double length = assumed_size(result[plan.axis]);
     double breadth = assumed_size(result[other_axis(plan.axis)]);
-    double row = (double)(window[0] * window[1] * window[other_axis(plan.axis)]);
+    /* Taps that only meet padding cost nothing. */
+    double row = (double)(window[0] * window[1]) *
+                 fmin((double)window[other_axis(plan.axis)],
+                      assumed_size(conv->inputs.v[0]->dims[other_axis(plan.axis)]));
     double tiles = ceil(length / (double)(plan.tile * line.dilation)) * (double)line.dilation;
     double moves = PER_VALUE * (double)(window[0] + window[1]) * (plan.axis == WIDTH ? 1.4 : 1);
     double per_point = (tiles * breadth + PER_WEIGHT) * row * plan.pieces + tiles * breadth * moves;
