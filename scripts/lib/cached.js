@@ -43,20 +43,22 @@ function fromNpm(name, release) {
 
 export const dawnPath = () => join(fromNpm("dawn-0.6.2", "webgpu@0.6.2"), "webgpu", "index.js");
 
+/** @type {(folder: string, release: string) => string[]} */
+const condaInstaller = (folder, release) => [
+  "micromamba",
+  "create",
+  "-y",
+  "-p",
+  folder,
+  "-c",
+  "conda-forge",
+  release,
+];
+
 /** The description of Mesa's Vulkan driver for CPUs. It takes micromamba. */
 export function lavapipePath() {
   const folder = join(cache, "lavapipe-26.2.3");
-  if (!existsSync(folder))
-    runQuietly([
-      "micromamba",
-      "create",
-      "-y",
-      "-p",
-      folder,
-      "-c",
-      "conda-forge",
-      "mesa-lavapipe=26.2.3",
-    ]);
+  if (!existsSync(folder)) runQuietly(condaInstaller(folder, "mesa-lavapipe=26.2.3"));
   return join(folder, "share", "vulkan", "icd.d", "lvp_icd.x86_64.json");
 }
 
@@ -78,16 +80,7 @@ export function actionlintPath() {
   const cached = join(folder, "bin", "actionlint");
   const find = () => which("actionlint") ?? (existsSync(cached) ? cached : undefined);
   const installers = [
-    [
-      "micromamba",
-      "create",
-      "-y",
-      "-p",
-      folder,
-      "-c",
-      "conda-forge",
-      `actionlint=${ACTIONLINT_VERSION}`,
-    ],
+    condaInstaller(folder, `actionlint=${ACTIONLINT_VERSION}`),
     ["go", "install", `github.com/rhysd/actionlint/cmd/actionlint@v${ACTIONLINT_VERSION}`],
   ];
   for (const command of installers) {

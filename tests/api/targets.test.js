@@ -133,7 +133,7 @@ for (const target of ["mnn", "tract", "opencv5"])
         "pir",
       );
       const { onnx, report } = await convert(source, { target });
-      assert.deepEqual(codesOf(report), ["nms-rule", "runtime-arithmetic"]);
+      assert.deepEqual(codesOf(report), ["runtime-arithmetic", "nms-rule"]);
       const { allBut } = targets.find((each) => each.name === target).operators;
       assert.deepEqual(
         typesOf(report).filter((type) => ["If", "Loop", ...allBut].includes(type)),

@@ -1,5 +1,5 @@
-// The runner for onnxruntime-web's WebGPU back end on Dawn, Chromium's WebGPU, in Node. There it can
-// use Mesa's software adapter, which is ten times as fast as Chromium's.
+// The runner for onnxruntime-web's WebGPU back end on Dawn, Chromium's WebGPU, in Node. There it
+// can use Mesa's software adapter, which is several times as fast as Chromium's.
 import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { setFlagsFromString } from "node:v8";
