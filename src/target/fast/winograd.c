@@ -231,13 +231,10 @@ static Value *tiled(Builder *b, const Node *conv, Plan plan)
                                    line_of(conv, other_axis(plan.axis)));
         PUSH(b->ctx, products, product);
     }
-    const Value *result = conv->outputs.v[0];
     Value *y = tiles_from(b, concat(b, products, 0), plan, line.dilation);
     int64_t growth = line.before + line.after - (line.taps - 1) * line.dilation;
-    y = slice_between(b, y, plan.axis, NULL, plus(b, size_of(b, image, plan.axis), (double)growth));
-    for (int axis = 0; axis <= WIDTH; axis++)
-        assume_dim(y, axis, result->dims[axis]);
-    return y;
+    return slice_between(b, y, plan.axis, NULL,
+                         plus(b, size_of(b, image, plan.axis), (double)growth));
 }
 
 Value *by_winograd(Builder *b, const Node *conv)
