@@ -44,14 +44,19 @@ static Value *unshared(Builder *b, const Value *constant)
     return own;
 }
 
-Value *unpacked_at_load(Builder *b, const Value *levels, Value *step, int64_t axis)
+Value *packed_levels(Builder *b, const Value *levels)
 {
     Value **packed = (Value **)map_slot(b->ctx, &b->folded, &levels, sizeof levels);
     if (!*packed) {
         *packed = unshared(b, levels);
         (*packed)->is_packed = true;
     }
-    Value *floats = cast(b, *packed, step->dtype);
+    return *packed;
+}
+
+Value *unpacked_at_load(Builder *b, const Value *levels, Value *step, int64_t axis)
+{
+    Value *floats = cast(b, packed_levels(b, levels), step->dtype);
     step = step->rank ? along_axis(b, step, axis, levels->rank) : step;
     return mul(b, floats, with_rank(b, step, levels->rank)); /* OpenCV 4 misplaces a vector */
 }

@@ -12,6 +12,8 @@ enum { WHOLE_TENSOR = -1 };
 Value *channel_magnitudes(Builder *b, const Value *weight, int axis);
 bool holds_levels(Builder *b, const Value *weight);
 
+/* The same constant, such that no node on it folds. */
+Value *packed_levels(Builder *b, const Value *levels);
 /* levels * step, as a Cast and a Mul that stay in the file. Runtimes fold those as they load it,
  * and repeat a DequantizeLinear in every run. `axis` is that of a step that is a vector. */
 Value *unpacked_at_load(Builder *b, const Value *levels, Value *step, int64_t axis);

@@ -35,23 +35,48 @@ for (const [family, name, ...dtypes] of [
   });
 }
 
-for (const [name, count] of [
+/** The graph once ONNX Runtime has fused it and folded its constants. */
+async function fusedGraph(t, name) {
+  const folder = mkdtempSync(join(tmpdir(), "p2o-fused-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const optimizedModelFilePath = join(folder, "fused.onnx");
+  const options = { optimizedModelFilePath, graphOptimizationLevel: "extended" };
+  const bytes = await bytesOf("quantized_layers", name);
+  await (await ort.InferenceSession.create(bytes, options)).release();
+  return decodeModel(readFileSync(optimizedModelFilePath)).graph;
+}
+
+for (const [name, count, kernel = "QLinearConv"] of [
   ["integer/relu", 2],
   ["integer/relu6/4_bits", 1],
   ["integer/residual", 2],
   ["integer/carried", 3],
+  ["pointwise/hard_swish", 1, "MatMulIntegerToFloat"],
+  ["pointwise/relu/no_bias", 1, "MatMulIntegerToFloat"],
+  ["pointwise/rotated", 1, "MatMulIntegerToFloat"],
+  ["pointwise/signed", 1, "MatMulIntegerToFloat"],
   ["float/dead_channel", 0],
   ["float/light_among_floats", 0],
 ]) {
   test(`ONNX Runtime runs ${count} convolutions of ${name} as integers`, async (t) => {
-    const folder = mkdtempSync(join(tmpdir(), "p2o-fused-"));
-    t.after(() => rmSync(folder, { recursive: true }));
-    const optimizedModelFilePath = join(folder, "fused.onnx");
-    const options = { optimizedModelFilePath, graphOptimizationLevel: "extended" };
-    const bytes = await bytesOf("quantized_layers", name);
-    await (await ort.InferenceSession.create(bytes, options)).release();
-    const { graph } = decodeModel(readFileSync(optimizedModelFilePath));
-    assert.equal(graph.node.filter(({ opType }) => opType === "QLinearConv").length, count);
+    const graph = await fusedGraph(t, name);
+    assert.equal(graph.node.filter(({ opType }) => opType === kernel).length, count);
+  });
+}
+
+for (const name of ["hard_swish", "relu/no_bias", "signed", "rotated"]) {
+  test(`no two neighbouring products of pointwise/${name} pass 16 bits`, async (t) => {
+    const { node, initializer } = await fusedGraph(t, `pointwise/${name}`);
+    const constant = (type, input) => {
+      const wanted = node.find(({ opType }) => opType === type).input[input];
+      return initializer.find((each) => each.name === wanted);
+    };
+    const [highest] = constant("Clip", 2).rawData;
+    const { dataType, dims, rawData } = constant("MatMulIntegerToFloat", 1);
+    assert.equal(dtypeNames[dataType], "int8");
+    const [weights, row] = [Int8Array.from(rawData), Number(dims[1])];
+    const firsts = [...weights.keys()].filter((i) => Math.floor(i / row) % 2 === 0);
+    assert.ok(firsts.every((i) => Math.abs(weights[i] + weights[i + row]) * highest < 2 ** 15));
   });
 }
 

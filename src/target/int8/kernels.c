@@ -7,7 +7,7 @@
  * constant once the file is loaded, or it gets neither a packed weight nor a fused activation. */
 #include <math.h>
 
-#include "target/int8/rounding.h"
+#include "target/int8/pointwise.h"
 #include "target/target.h"
 
 enum {
@@ -22,6 +22,7 @@ enum {
 
 typedef struct {
     Builder *b;
+    bool has_kernels; /* the opset has the forms that are fused */
     int convolution_count;
     Nodes fusable;
     Map integer_layers;
@@ -152,14 +153,8 @@ static Value *rounded_unsigned(const Choice *choice, Rounding rounding, int zero
         rounding.low = -zero;
         rounding.high = UINT8_MAX - zero;
     }
-    /* A zero point of 128 cannot stand in for a Relu, nor can 0 for the top of int8. */
-    Value *zero_point = scalar(b, U8, zero);
-    Value *levels = emit(b, OP_QuantizeLinear, VALUES(x, rounding.step, zero_point), NO_ATTRS);
-    double low = rounding.low + zero;
-    double high = rounding.high + zero;
-    levels = clip(b, levels, low > 0 ? scalar(b, U8, low) : NULL,
-                  high < UINT8_MAX ? scalar(b, U8, high) : NULL);
-    return dequantized(b, levels, rounding.step, zero_point, 0);
+    rounding.source = x;
+    return rounded_to_uint8(b, rounding, zero);
 }
 
 /* Without the Clip to level -127, where the source never gets there. The Clip stays where it
@@ -226,14 +221,20 @@ static Value *with_float_weight(Builder *b, const Node *layer)
     return emit_like(b, layer, inputs).v[0];
 }
 
+static Value *fit_convolution(Choice *choice, const Node *conv)
+{
+    if (is_integer_layer(choice, conv))
+        return with_integer_bias(choice, conv);
+    Value *y = choice->has_kernels && is_heavy(conv) ? as_integer_product(choice->b, conv) : NULL;
+    return y ? y : with_float_weight(choice->b, conv);
+}
+
 static Value *fit_layer(Choice *choice, const Node *node)
 {
     switch (node->op) {
     case OP_DequantizeLinear: return fit_rounding(choice, node);
-    case OP_Conv:
-    case OP_ConvTranspose:
-        return is_integer_layer(choice, node) ? with_integer_bias(choice, node)
-                                              : with_float_weight(choice->b, node);
+    case OP_Conv: return fit_convolution(choice, node);
+    case OP_ConvTranspose: return with_float_weight(choice->b, node);
     case OP_Gemm:
     case OP_MatMul: return is_integer_product(node) ? NULL : with_float_weight(choice->b, node);
     default: return NULL;
@@ -250,10 +251,10 @@ void choose_kernels(Builder *b, Graph *graph, const Target *target)
     if (!has_operator(target, OP_QuantizeLinear) || !has_operator(target, OP_DequantizeLinear) ||
         !has_operator(target, OP_Cast) || !has_operator(target, OP_Mul))
         return;
-    Choice choice = {b};
+    Choice choice = {b, target->opset >= 13 && has_operator(target, OP_Clip)};
     remove_dead_nodes(b, graph);
     b->graph = &(Graph){0};
-    if (target->opset >= 13 && has_operator(target, OP_Clip))
+    if (choice.has_kernels)
         visit_nodes(graph, survey, &choice);
     bool are_most_fusable = choice.fusable.n * 10 >= choice.convolution_count * 9;
     for (int i = 0; i < choice.fusable.n; i++) {

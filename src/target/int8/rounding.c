@@ -89,3 +89,16 @@ double lowest_level(Builder *b, Rounding rounding)
 {
     return level_of(b, lowest_value(b, rounding.source, 0), rounding);
 }
+
+/* A zero point of 128 cannot stand in for a Relu, nor can 0 for the top of int8. */
+Value *rounded_to_uint8(Builder *b, Rounding rounding, int zero)
+{
+    Value *zero_point = scalar(b, U8, zero);
+    Value *levels =
+        emit(b, OP_QuantizeLinear, VALUES(rounding.source, rounding.step, zero_point), NO_ATTRS);
+    double low = rounding.low + zero;
+    double high = rounding.high + zero;
+    levels = clip(b, levels, low > 0 ? scalar(b, U8, low) : NULL,
+                  high < UINT8_MAX ? scalar(b, U8, high) : NULL);
+    return dequantized(b, levels, rounding.step, zero_point, 0);
+}

@@ -17,6 +17,8 @@ Rounding rounding_of(Builder *b, const Value *value);
 Rounding before_clips(Builder *b, Rounding rounding);
 /* A level that the source never rounds below, even without `low`. */
 double lowest_level(Builder *b, Rounding rounding);
+/* The rounded source, by way of uint8 levels of which `zero` stands for 0. */
+Value *rounded_to_uint8(Builder *b, Rounding rounding, int zero);
 /* Whether the node gives some of its inputs' elements, the same whether they are rounded or not. */
 bool only_selects(const Node *node);
 

@@ -143,6 +143,30 @@ row(
 )
 
 
+def wide_row(name, before, pattern, nodes, norm=True):
+    """A pointwise layer with 256 channels, whose filters all repeat `pattern`."""
+    w = np.resize(np.array(pattern, "float32"), [256, 256, 1, 1])
+    case(
+        name,
+        lambda x, w, n: F.hardswish(conv(rounded(before(x * 3), 4.1), w, n if norm else None)),
+        x=T([-1, 256, 1, 2]),
+        w=weight(V(w)),
+        n=statistics([1.0, -0.7, 0.4, 1.3] * 64),
+        only="legacy",
+        nodes=nodes,
+    )
+
+
+MILD = [0.1, 0.02, 0.05, 0.03, -0.1, 0.01, -0.06]
+PRODUCT = {"Conv": 0, "MatMul": 1, "Cast": 0}
+wide_row("pointwise/hard_swish", F.hardswish, MILD, PRODUCT)
+wide_row("pointwise/relu/no_bias", F.relu, [0.1, 0.1, -0.1, -0.09, -0.02], PRODUCT, norm=False)
+wide_row("pointwise/signed", lambda x: x, [0.1, -0.03, 0.02, -0.1, 0.0], PRODUCT)
+wide_row("pointwise/rotated", F.hardswish, [0.1, 0.1, -0.03, 0.02], PRODUCT | {"Gather": 2})
+wide_row("pointwise/saturating", F.hardswish, [0.1, 0.1, 0.099], {"MatMul": 0})
+wide_row("pointwise/signed/saturating", lambda x: x, MILD, {"MatMul": 0})
+
+
 def read_in_branch(x):
     y = rounded(x, 1.5).transpose([0, 2, 3, 1])
     return paddle.static.nn.cond(x.sum() > 0, lambda: y + 1, lambda: y * 2)
