@@ -57,6 +57,7 @@ const condaInstaller = (folder, release) => [
 
 /** The description of Mesa's Vulkan driver for CPUs. It takes micromamba. */
 export function lavapipePath() {
+  ensureTools("vulkan");
   const folder = join(cache, "lavapipe-26.2.3");
   if (!existsSync(folder)) runQuietly(condaInstaller(folder, "mesa-lavapipe=26.2.3"));
   return join(folder, "share", "vulkan", "icd.d", "lvp_icd.x86_64.json");

@@ -27,6 +27,10 @@ export const webkitPath = () =>
 
 const offLinux = process.platform !== "linux";
 
+/** @param {string} name */
+const hasLibrary = (name) => () =>
+  offLinux || succeeds(["python3", "-c", `import ctypes; ctypes.CDLL('${name}')`]);
+
 /** How to tell that each is there, and its Debian packages. @satisfies {Record<string, [() => unknown, string]>} */
 const tools = {
   emcc: [onPath("emcc"), "emscripten"],
@@ -42,10 +46,8 @@ const tools = {
   git: [onPath("git"), "git"],
   python: [() => succeeds(["python3", "-c", "import ensurepip, venv"]), "python3 python3-venv"],
   // Paddle's Linux wheels link to it without bringing it.
-  libgomp: [
-    () => offLinux || succeeds(["python3", "-c", "import ctypes; ctypes.CDLL('libgomp.so.1')"]),
-    "libgomp1",
-  ],
+  libgomp: [hasLibrary("libgomp.so.1"), "libgomp1"],
+  vulkan: [hasLibrary("libvulkan.so.1"), "libvulkan1"],
 };
 
 /** @typedef {keyof typeof tools} ToolName */
