@@ -87,7 +87,7 @@ static void dequantize_for_target(Ctx *ctx, const Program *program)
 /* Tells whether the program was cut. */
 static bool choose_outputs(Ctx *ctx, Program *program, const Target *target)
 {
-    bool lacks_loops = target->lacks[OP_Loop] || target->lacked_uses[OP_Loop];
+    bool lacks_loops = target->lacks[OP_Loop] || target->lacks_a_use[OP_Loop];
     bool lacks_nms = target->lacks[OP_NonMaxSuppression];
     Map signatures =
         ctx->options->no_nms || lacks_nms || lacks_loops ? index_signatures(ctx) : (Map){0};

@@ -112,3 +112,11 @@ bool is_all(Builder *b, const Value *value, double number)
             return false;
     return bytes != NULL;
 }
+
+Value *unshared(Builder *b, const Value *constant)
+{
+    Value *own = new_value_like(b, constant);
+    own->contents = constant->contents;
+    own->name = constant->name;
+    return own;
+}

@@ -13,6 +13,8 @@ Value *repeated(Builder *b, int64_t value, int count);
 Value *int_tensor(Builder *b, DType dtype, Ints dims, Ints values);
 Value *float_tensor(Builder *b, DType dtype, Ints dims, Floats values);
 Value *float_vector(Builder *b, DType dtype, Floats values);
+/* A value of its own for the same elements, and so an initializer of its own. */
+Value *unshared(Builder *b, const Value *constant);
 
 /* Whether a value, which may be NULL, is a constant that can be read now. If so, gives a copy. */
 bool known_ints(Builder *b, const Value *value, Ints *out);

@@ -35,15 +35,6 @@ bool holds_levels(Builder *b, const Value *weight)
     return true;
 }
 
-/* A value of its own for the same elements. */
-static Value *unshared(Builder *b, const Value *constant)
-{
-    Value *own = new_value_like(b, constant);
-    own->contents = constant->contents;
-    own->name = constant->name;
-    return own;
-}
-
 Value *packed_levels(Builder *b, const Value *levels)
 {
     Value **packed = (Value **)map_slot(b->ctx, &b->folded, &levels, sizeof levels);

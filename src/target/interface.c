@@ -13,8 +13,11 @@ static bool may_meet_extremes(const Graph *graph)
 /* The same numbers in a tensor that the runtime can give. */
 static Value *fit_output(Builder *b, Value *y, const char *name, const Target *target)
 {
-    if (target->quirks & SYMBOLIC_SIZES && y->is_size && y->dtype == I64)
-        return as_int64_numbers(b, y, target);
+    if (target->quirks & SYMBOLIC_SIZES) {
+        bool is_formula = y->is_size && y->dtype == I64;
+        y = after_its_tensor(b, y);
+        return is_formula ? as_int64_numbers(b, y, target) : y;
+    }
     if (!has_dtype(target, y->dtype) && floats_behind(y)) {
         diagnose(b->ctx, CODE_RUNTIME_ARITHMETIC, "%s has no %s, so the output %s is float32",
                  target->name, dtype_name(y->dtype), name);

@@ -54,14 +54,16 @@ static void rule_out_uses(Target *target, const char *list)
         list += length + (list[length] == ' ');
         char *use = strchr(word, ':');
         *use++ = 0;
-        uint64_t bit = 0;
-        for (int i = 0; use_name(i); i++)
-            bit |= (uint64_t)same_text(use_name(i), use) << i;
-        for (OnnxOp op = OP_NONE + 1; op < OP_COUNT; op++)
-            if (same_text(word, "*") || same_text(word, operator_name(op))) {
-                target->lacked_uses[op] |= bit;
-                target->lacked_dtypes[op] |= bit ? 0 : 1U << dtype_of_name(use);
-            }
+        int row = use_named(use);
+        for (OnnxOp op = OP_NONE + 1; op < OP_COUNT; op++) {
+            if (!same_text(word, "*") && !same_text(word, operator_name(op)))
+                continue;
+            target->lacks_a_use[op] = true;
+            if (row >= 0)
+                target->lacked_uses[op][row] = true;
+            else
+                target->lacked_dtypes[op] |= 1U << dtype_of_name(use);
+        }
     }
 }
 

@@ -41,5 +41,7 @@ void tell_of_arithmetic(Builder *b, const Target *target);
 /* For tract: a cast to int64 whose result is not a formula of sizes, which it could not give out.
  */
 Value *as_int64_numbers(Builder *b, Value *x, const Target *target);
+/* Also for tract, which would work out an output made of sizes before it knows them. */
+Value *after_its_tensor(Builder *b, Value *y);
 
 #endif

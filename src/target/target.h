@@ -61,15 +61,22 @@ const Profile *profile_named(const char *name);
 const char *profile_names(void);
 const char *profiles_json(void);
 
+enum {
+    USE_COUNT = 0
+#define USE(name, condition) +1 /* NOLINT(bugprone-macro-parentheses): a term of the sum */
+#include "target/uses.def"
+};
+
 typedef struct {
     const char *name;
     int opset;
     unsigned quirks;
     int highest_rank;
-    int unroll_limit;               /* as in Builder */
-    unsigned dtypes;                /* a bit for each that a computed tensor may have */
-    bool lacks[OP_COUNT];           /* at any opset, by its profile or by the option `avoid` */
-    uint64_t lacked_uses[OP_COUNT]; /* a bit for each row of uses.def */
+    int unroll_limit;     /* as in Builder */
+    unsigned dtypes;      /* a bit for each that a computed tensor may have */
+    bool lacks[OP_COUNT]; /* at any opset, by its profile or by the option `avoid` */
+    bool lacks_a_use[OP_COUNT];
+    bool lacked_uses[OP_COUNT][USE_COUNT]; /* by the rows of uses.def */
     uint32_t lacked_dtypes[OP_COUNT];
 } Target;
 
@@ -79,7 +86,9 @@ bool has_dtype(const Target *target, DType dtype);
 bool has_kernel(const Target *target, OnnxOp op, DType dtype);
 /* False for a value that constants and the shapes of tensors decide. */
 bool follows_from_data(const Value *value);
-const char *use_name(int use); /* NULL past the last */
+/* The tensor that a Concat joins again from two slices, or NULL. */
+Value *rolled_tensor(const Node *concat);
+int use_named(const char *name); /* -1 for none */
 /* The use or the dtype that rules the node out, "" if its operator does, or NULL. */
 const char *lacked_use(Builder *b, const Target *target, const Node *node);
 /* The first tensor of the node whose dtype or rank the target lacks, or NULL. */

@@ -10,11 +10,12 @@ static const char *const names[] = {
 #include "target/uses.def"
 };
 
-_Static_assert(COUNT_OF(names) <= 64, "a Target has a bit for each use");
-
-const char *use_name(int use)
+int use_named(const char *name)
 {
-    return use < COUNT_OF(names) ? names[use] : NULL;
+    int use = USE_COUNT - 1;
+    while (use >= 0 && !same_text(names[use], name))
+        use--;
+    return use;
 }
 
 static bool has_text(const Node *node, const char *name, const char *text)
@@ -246,6 +247,27 @@ static bool attends_with_fixed_query(const Value *scores)
     return node && node->op == OP_MatMul && !follows_from_data(node->inputs.v[0]);
 }
 
+static bool spans_batch_and_picture(Builder *b, const Node *reduction)
+{
+    int rank = reduction->inputs.v[0]->rank;
+    Ints axes;
+    return known_ints(b, input_of(reduction, 1), &axes) && axes.n > 1 && axes.n < rank &&
+           ints_find(axis_indices(b, axes, rank), 0) >= 0;
+}
+
+static bool is_picked(const Value *x)
+{
+    return made_by(x, OP_Gather) && is_float(x->dtype) && !x->producer->inputs.v[1]->rank;
+}
+
+Value *rolled_tensor(const Node *concat)
+{
+    const Node *first = made_by(concat->inputs.v[0], OP_Slice);
+    const Node *second = concat->inputs.n == 2 ? made_by(concat->inputs.v[1], OP_Slice) : NULL;
+    Value *x = first && second ? first->inputs.v[0] : NULL;
+    return x && x == second->inputs.v[0] && same_shape(x, concat->outputs.v[0]) ? x : NULL;
+}
+
 static bool pads_only_picture(Builder *b, const Node *node)
 {
     Ints pads;
@@ -293,13 +315,12 @@ const char *lacked_use(Builder *b, const Target *target, const Node *node)
         return "";
     const Value *x = input_of(node, 0);
     Value *second = input_of(node, 1);
-    uint64_t lacked = target->lacked_uses[node->op];
-    if (!lacked && !target->lacked_dtypes[node->op])
+    const bool *lacked = target->lacked_uses[node->op];
+    if (!target->lacks_a_use[node->op])
         return NULL;
 #define USE(name, condition)                                                                       \
-    if (lacked & 1 && (condition))                                                                 \
-        return name;                                                                               \
-    lacked >>= 1;
+    if (*lacked++ && (condition))                                                                  \
+        return name;
 #include "target/uses.def"
     DType dtype = computing_dtype(node);
     return target->lacked_dtypes[node->op] >> dtype & 1 ? dtype_name(dtype) : NULL;

@@ -133,7 +133,8 @@ for (const target of ["mnn", "tract", "opencv5"])
         "pir",
       );
       const { onnx, report } = await convert(source, { target });
-      assert.deepEqual(codesOf(report), ["runtime-arithmetic", "nms-rule"]);
+      const ties = target === "mnn" ? ["nms-rule"] : [];
+      assert.deepEqual(codesOf(report), ["runtime-arithmetic", "nms-rule", ...ties]);
       const { allBut } = targets.find((each) => each.name === target).operators;
       assert.deepEqual(
         typesOf(report).filter((type) => ["If", "Loop", ...allBut].includes(type)),

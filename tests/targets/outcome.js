@@ -29,7 +29,8 @@ function breaksStatedCondition({ name, runs: [{ inputs, outputs }] }, diagnostic
     (/integers/.test(arithmetic) && has(/int/, (x) => x > 2 ** 24 || x < -(2 ** 24))) ||
     (/float16/.test(arithmetic) &&
       (has(/int/, (x) => x > 2048 || x < -2048) || has(/float/, (x) => Math.abs(x) > 65504))) ||
-    (notice("nms-rule") && DEGENERATE_BOXES.test(name))
+    (notice("nms-rule") && DEGENERATE_BOXES.test(name)) ||
+    (/equal scores/.test(notice("nms-rule")) && /\/ties\b/.test(name))
   );
 }
 

@@ -56,9 +56,19 @@ Value *polynomial(Builder *b, Value *x, Floats coefficients)
     return plus(b, sum, coefficients.v[coefficients.n - 1]);
 }
 
+/* Some runtimes make it of exponentials, which cancel near 0. */
+Value *precise_tanh(Builder *b, Value *x)
+{
+    Value *y = unary(b, OP_Tanh, x);
+    if (x->dtype == F64)
+        return y;
+    Value *series = mul(b, x, polynomial(b, squared(b, x), FLOATS(2.0 / 15, -1.0 / 3, 1)));
+    return where(b, is_below(b, absolute(b, x), 0.1), series, y);
+}
+
 Value *exp_minus_one(Builder *b, Value *x)
 {
-    return mul(b, unary(b, OP_Tanh, times(b, x, 0.5)), plus(b, unary(b, OP_Exp, x), 1));
+    return mul(b, precise_tanh(b, times(b, x, 0.5)), plus(b, unary(b, OP_Exp, x), 1));
 }
 
 Value *log_one_plus(Builder *b, Value *x)

@@ -25,7 +25,8 @@ Value *rounded_half_away(Builder *b, Value *x); /* from zero, unlike Round */
 
 /* By Horner's rule, from the coefficient of the highest power. */
 Value *polynomial(Builder *b, Value *x, Floats coefficients);
-/* exp(x) - 1 and log(1 + x), which keep their precision near 0. */
+/* tanh(x), exp(x) - 1 and log(1 + x), which keep their precision near 0. */
+Value *precise_tanh(Builder *b, Value *x);
 Value *exp_minus_one(Builder *b, Value *x);
 Value *log_one_plus(Builder *b, Value *x);
 /* What integer division leaves, with the sign of `x`. */

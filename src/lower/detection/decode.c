@@ -30,10 +30,13 @@ static Value *yolo_boxes(Builder *b, const Op *op, Value *shift, Value *growth, 
     Value *center = add(b, times(b, unary(b, OP_Sigmoid, shift), stretch), cells);
     Value *priors = over(b, float_tensor(b, x->dtype, INTS(anchors.n / 2, 1, 2), anchors),
                          arg_float(b, op, "downsample_ratio", 32));
+    /* A box that is clipped anyway stays finite, since runtimes make NaN of clipping infinity. */
+    bool clips = arg_bool(b, op, "clip_bbox", true);
+    growth = clips ? with_number(b, OP_Min, growth, 60) : growth;
     Extent extent = {mul(b, center, cell_size),
                      mul(b, unary(b, OP_Exp, growth), mul(b, priors, cell_size))};
     Corners corners = corners_around(b, extent, 0);
-    if (arg_bool(b, op, "clip_bbox", true)) {
+    if (clips) {
         corners.low = unary(b, OP_Relu, corners.low);
         corners.high = minimum(b, corners.high, plus(b, image, -1));
     }

@@ -195,7 +195,7 @@ static Value *formula(Builder *b, const Node *node, Value *x)
     case OP_Shrink:
         return shrink(b, x, node_float(node, "lambd", 0.5), node_float(node, "bias", 0));
     case OP_Sign: return sign(b, x);
-    case OP_Sinh: return mul(b, unary(b, OP_Tanh, x), hyperbolic_cosine(b, x));
+    case OP_Sinh: return mul(b, precise_tanh(b, x), hyperbolic_cosine(b, x));
     case OP_Softplus: return softplus(b, x);
     case OP_Softsign: return divide(b, x, plus(b, absolute(b, x), 1));
     case OP_Tan: return divide(b, unary(b, OP_Sin, x), unary(b, OP_Cos, x));

@@ -72,8 +72,7 @@ Value *as_integer_product(Builder *b, const Node *conv)
     /* Packed levels are transposed as the file is loaded, and no quirk makes them unsigned. */
     Value *levels = rotated(b, packed_levels(b, weight->inputs.v[0]), rotation);
     levels = swap_axes(b, squeeze(b, levels, INTS(2, 3)), 0, 1);
-    Value *matrix = dequantized(b, levels, weight->inputs.v[1],
-                                scalar(b, I8, 0), 1);
+    Value *matrix = dequantized(b, levels, weight->inputs.v[1], scalar(b, I8, 0), 1);
     Value *y = matmul(b, move_axis(b, x, 1, 3), matrix);
     return move_axis(b, input_of(conv, 2) ? add(b, y, conv->inputs.v[2]) : y, 3, 1);
 }

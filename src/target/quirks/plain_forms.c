@@ -130,16 +130,31 @@ static Values name_targets_for_nms(Builder *b, const Node *node, const Target *t
 /* Takes the side of the If in lower/detection/suppress.c that ordinary boxes take. */
 static Values suppress_by_onnx_rule(Builder *b, const Node *node, const Target *target)
 {
-    (void)target;
     if (!find_attr(node, "for_thin_boxes"))
         return NO_VALUES;
     diagnose(b->ctx, CODE_NMS_RULE,
              "without control flow, NMS can keep other boxes than Paddle where one is flipped, has "
              "no area or is thinner than a pixel or two");
+    if (target->quirks & UNSTABLE_TOP_K)
+        diagnose(b->ctx, CODE_NMS_RULE,
+                 "of boxes with equal scores, %s can keep others than Paddle", target->name);
     return clone_values(b, find_attr(node, "else_branch")->graph->outputs);
 }
 
+/* OpenCV 4 and RKNN change a constant to suit one reader, which spoils it for the others. */
+static Values own_constants(Builder *b, const Node *node, const Target *target)
+{
+    (void)target;
+    for (int i = 1; i < node->inputs.n; i++)
+        if (node->inputs.v[i] && node->inputs.v[i]->contents && !node->inputs.v[i]->rank)
+            node->inputs.v[i] = unshared(b, node->inputs.v[i]);
+    return NO_VALUES;
+}
+
 const Rewrite plain_form_rewrites[] = {
+    {OP_Clip, NO_VECTORS, own_constants},
+    {OP_Equal, HALF_PRECISION, own_constants},
+    {OP_Pad, NO_VECTORS, own_constants},
     {OP_If, LACKS_OPERATOR | PLAIN_NMS, suppress_by_onnx_rule},
     {OP_If, UNNAMED_RUNTIME, name_targets_for_nms},
     {OP_Gather, SIMPLE_MOVES, slice_known_places},

@@ -1,5 +1,7 @@
 /* tract keeps sizes as formulas, and cannot work out one that data gave. A reduction makes it a
  * number. */
+#include <math.h>
+
 #include "target/rewrite.h"
 
 static Values least_by_reducing(Builder *b, const Node *node, const Target *target)
@@ -26,6 +28,35 @@ Value *as_int64_numbers(Builder *b, Value *x, const Target *target)
     if (!has_operator(target, OP_CastLike))
         return x;
     return emit_typed(b, OP_CastLike, VALUES(x, int_scalar(b, 0)), NO_ATTRS, I64, dims_of(x));
+}
+
+/* A tensor whose size the data decides, and whose shape goes into `sizes`. */
+static Value *measured_tensor(Builder *b, const Value *sizes, int depth)
+{
+    const Node *node = sizes && depth ? sizes->producer : NULL;
+    Value *found = NULL;
+    if (node && node->op == OP_Shape) {
+        for (int axis = 0; axis < node->inputs.v[0]->rank; axis++)
+            found =
+                follows_from_inputs(b, node->inputs.v[0]->dims[axis]) ? found : node->inputs.v[0];
+        return found;
+    }
+    for (int i = 0; node && i < node->inputs.n && !found; i++)
+        found = measured_tensor(b, node->inputs.v[i], depth - 1);
+    return found;
+}
+
+Value *after_its_tensor(Builder *b, Value *y)
+{
+    enum { DEEPEST_FORMULA = 6 };
+    Value *found = follows_from_data(y) ? NULL : measured_tensor(b, y, DEEPEST_FORMULA);
+    if (!found || y->dtype == BOOL)
+        return y;
+    Value *zeros = cast(b, is_above(b, cast(b, found, F32), INFINITY), F32);
+    return add(b,
+               cast(b, reduce(b, OP_ReduceSum, zeros, ints_range(b->ctx, 0, found->rank), false),
+                    y->dtype),
+               y);
 }
 
 static Values cast_to_numbers(Builder *b, const Node *node, const Target *target)

@@ -33,6 +33,8 @@ export default {
     "文件中不能有 NMS，因此以 boxes 和 scores 结束，阈值保存在元数据中",
   "without control flow, NMS can keep other boxes than Paddle where one is flipped, has no area or is thinner than a pixel or two":
     "没有控制流时，若有框翻转、面积为零或窄于一两个像素，NMS 保留的框可能与 Paddle 不同",
+  "of boxes with equal scores, {0} can keep others than Paddle":
+    "在分数相同的框中，{0} 保留的框可能与 Paddle 不同",
   "the file can have no ArgMax, so it ends at scores, with the axis in its metadata":
     "文件中不能有 ArgMax，因此以 scores 结束，其轴保存在元数据中",
   "{0} If that does not do: {1}": "{0}如果仍然不行：{1}",
