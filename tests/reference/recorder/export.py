@@ -126,6 +126,9 @@ def _save_to_static(case: Case, prefix: Path, *, eagerly: bool = False) -> None:
         made = layers.take_made()
         layer.made = paddle.nn.LayerList(made)
         layer.eval()
+        for index, tensor in enumerate([*layer.parameters(), *layer.buffers()]):
+            if tensor.name.startswith("eager_tmp_"):  # numbered through the whole process
+                tensor.name = f"eager_tmp_{index}_0"
         parameters = {parameter.name: parameter for parameter in layer.parameters()}
         _set_weights(case, list(parameters), lambda name: parameters[name].get_tensor())
         specs = [

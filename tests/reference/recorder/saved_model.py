@@ -35,12 +35,14 @@ def _clean_legacy(data: bytes, edit: Edit) -> bytes:
 
 
 def _clean_pir(data: bytes, edit: Edit) -> bytes:
-    def without_callstack(node: dict[str, Any]) -> dict[str, Any]:
+    def without_history(node: dict[str, Any]) -> dict[str, Any]:
         if "I" in node and "A" in node:
             node["A"] = [item for item in node["A"] if item["N"] != "op_callstack"]
+        if node.get("N") == "backward_function_id":  # counts all that the process has made
+            node["AT"]["D"] = 0
         return node
 
-    program = json.loads(data, object_hook=without_callstack)
+    program = json.loads(data, object_hook=without_history)
     if edit:
         edit(program)
     return json.dumps(program, separators=(",", ":")).encode()
