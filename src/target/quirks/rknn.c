@@ -27,7 +27,8 @@ static Value *parted(Builder *b, Value *x)
 
 static Values part_from_source(Builder *b, const Node *node, const Target *target)
 {
-    static const char uses[] = "of-fixed-query of-padded-channels of-picked of-run-time-conv";
+    static const char uses[] =
+        "like-terms of-fixed-query of-padded-channels of-picked of-run-time-conv";
     const char *use = lacked_use(b, target, node);
     if (!use || !has_word(uses, use))
         return NO_VALUES;
@@ -96,6 +97,7 @@ static Values choose_twice(Builder *b, const Node *node, const Target *target)
 }
 
 const Rewrite rknn_rewrites[] = {
+    {OP_Add, LACKS_OPERATOR, part_from_source},
     {OP_BatchNormalization, LACKS_OPERATOR, part_from_source},
     {OP_Concat, LACKS_OPERATOR, roll_by_gathering},
     {OP_Conv, LACKS_OPERATOR, part_from_source},
