@@ -44,6 +44,8 @@ Dim new_symbol(Builder *b);
 Dim new_input_symbol(Builder *b);
 /* False for a size that the data decides, such as a count of detections, which is often 0. */
 bool follows_from_inputs(const Builder *b, Dim dim);
+/* About how many times smaller than an input's size a symbol is. It only serves to guess costs. */
+float dim_stride(const Builder *b, Dim dim);
 /* One symbol for each distinct `recipe` (any text that names a function), `dims` and `numbers`. */
 Dim derived_dim(Builder *b, const char *recipe, Ints dims, Ints numbers);
 Dim dim_sum(Builder *b, Dim first, Dim second);

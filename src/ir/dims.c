@@ -1,5 +1,6 @@
 /* Arithmetic on sizes. A symbol remembers the product it stands for, so that [N, 8, H] reshaped to
  * [-1, H, 8] is seen to keep N. */
+#include <math.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -9,6 +10,7 @@ typedef struct Symbol {
     int64_t coefficient;
     Ints factors; /* ascending; a symbol that is no product is its own one factor */
     bool follows_from_inputs;
+    float stride; /* how often it goes into the size that it was scaled from */
 } Symbol;
 
 enum { MOST_FACTORS = 8 };
@@ -23,7 +25,7 @@ Dim new_symbol(Builder *b)
 {
     Dim dim = ANY_SIZE - 1 - b->symbols.n;
     Symbol *symbol = NEW(b->ctx, Symbol);
-    *symbol = (Symbol){1, ints_filled(b->ctx, 1, dim)};
+    *symbol = (Symbol){1, ints_filled(b->ctx, 1, dim), .stride = 1};
     PUSH(b->ctx, b->symbols, symbol);
     return dim;
 }
@@ -40,6 +42,11 @@ bool follows_from_inputs(const Builder *b, Dim dim)
     return is_known(dim) || (dim != ANY_SIZE && symbol_of(b, dim)->follows_from_inputs);
 }
 
+float dim_stride(const Builder *b, Dim dim)
+{
+    return is_known(dim) || dim == ANY_SIZE ? 1 : symbol_of(b, dim)->stride;
+}
+
 Dim derived_dim(Builder *b, const char *recipe, Ints dims, Ints numbers)
 {
     if (ints_find(dims, ANY_SIZE) >= 0)
@@ -54,8 +61,11 @@ Dim derived_dim(Builder *b, const char *recipe, Ints dims, Ints numbers)
     Dim **slot = (Dim **)map_slot(b->ctx, &b->derived_dims, key.v, key.n * sizeof(int64_t));
     if (!*slot) {
         Dim dim = new_input_symbol(b);
-        for (int i = 0; i < dims.n; i++)
-            symbol_of(b, dim)->follows_from_inputs &= follows_from_inputs(b, dims.v[i]);
+        Symbol *symbol = symbol_of(b, dim);
+        for (int i = 0; i < dims.n; i++) {
+            symbol->follows_from_inputs &= follows_from_inputs(b, dims.v[i]);
+            symbol->stride = fmaxf(symbol->stride, dim_stride(b, dims.v[i]));
+        }
         *slot = copy_of(b->ctx, &dim, 1, sizeof dim);
     }
     return **slot;
@@ -76,6 +86,7 @@ static Dim from_product(Builder *b, int64_t coefficient, Ints factors)
     if (factors.n <= MOST_FACTORS) {
         symbol_of(b, dim)->coefficient = coefficient;
         symbol_of(b, dim)->factors = factors;
+        symbol_of(b, dim)->stride = dim_stride(b, factors.v[0]) / (float)coefficient;
     }
     return dim;
 }
@@ -150,5 +161,7 @@ Dim dim_scaled(Builder *b, Dim dim, int64_t factor, int64_t offset, int64_t divi
     }
     if (offset >= 0 && as_product(b, scaled).coefficient % divisor == 0)
         return dim_sum(b, dim_quotient(b, scaled, divisor), offset / divisor);
-    return derived_dim(b, "scaled", INTS(scaled), INTS(offset, divisor));
+    Dim result = derived_dim(b, "scaled", INTS(scaled), INTS(offset, divisor));
+    symbol_of(b, result)->stride = dim_stride(b, scaled) * (float)divisor;
+    return result;
 }

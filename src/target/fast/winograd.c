@@ -49,26 +49,27 @@ static Plan plan_for(const Node *conv, int axis, int points)
                   1 + (int)(max_int(taps - LONGEST_PIECE, 0) + tile - 1) / tile};
 }
 
-/* A size that every tile divides stands for an unknown one. */
-static double assumed_size(Dim dim)
+/* An unknown size counts as that of a small picture, or at most one that every tile divides. */
+static double assumed_size(const Builder *b, Dim dim)
 {
-    return is_known(dim) ? (double)dim : 60;
+    enum { SMALL_PICTURE = 224 };
+    return is_known(dim) ? (double)dim : fmin(ceil(SMALL_PICTURE / dim_stride(b, dim)), 60);
 }
 
 /* The time over that of the direct form. Moving a value and fetching a weight are counted in
- * multiplications, at twice their measured cost, so that it also pays with wider vectors. */
-static double relative_cost(const Node *conv, Plan plan)
+ * multiplications, at their cost with AVX-512, where it pays least. */
+static double relative_cost(const Builder *b, const Node *conv, Plan plan)
 {
-    enum { PER_VALUE = 90, PER_WEIGHT = 6 };
+    enum { PER_VALUE = 90, PER_WEIGHT = 24 };
     const Dim *window = conv->inputs.v[1]->dims;
     const Dim *result = conv->outputs.v[0]->dims;
     Line line = line_of(conv, plan.axis);
-    double length = assumed_size(result[plan.axis]);
-    double breadth = assumed_size(result[other_axis(plan.axis)]);
+    double length = assumed_size(b, result[plan.axis]);
+    double breadth = assumed_size(b, result[other_axis(plan.axis)]);
     /* Taps that only meet padding cost nothing. */
     double row = (double)(window[0] * window[1]) *
                  fmin((double)window[other_axis(plan.axis)],
-                      assumed_size(conv->inputs.v[0]->dims[other_axis(plan.axis)]));
+                      assumed_size(b, conv->inputs.v[0]->dims[other_axis(plan.axis)]));
     double tiles = ceil(length / (double)(plan.tile * line.dilation)) * (double)line.dilation;
     double moves = PER_VALUE * (double)(window[0] + window[1]) * (plan.axis == WIDTH ? 1.4 : 1);
     double per_point = (tiles * breadth + PER_WEIGHT) * row * plan.pieces + tiles * breadth * moves;
@@ -86,14 +87,14 @@ static bool can_tile(const Node *conv, int axis)
 }
 
 /* One with no points if none pays. */
-static Plan best_plan(const Node *conv)
+static Plan best_plan(const Builder *b, const Node *conv)
 {
     Plan best = {0};
     double lowest = 0.95;
     for (int axis = HEIGHT; axis <= WIDTH; axis++)
         for (int points = FEWEST_POINTS; points <= MOST_POINTS && can_tile(conv, axis); points++) {
             Plan plan = plan_for(conv, axis, points);
-            double cost = relative_cost(conv, plan);
+            double cost = relative_cost(b, conv, plan);
             if (cost < lowest) {
                 lowest = cost;
                 best = plan;
@@ -246,6 +247,6 @@ Value *by_winograd(Builder *b, const Node *conv)
         node_ints(conv, "dilations").n != 2 || !ints_all(node_ints(conv, "strides"), 1) ||
         element_count(weight) <= 0)
         return NULL;
-    Plan plan = best_plan(conv);
+    Plan plan = best_plan(b, conv);
     return plan.points ? tiled(b, conv, plan) : NULL;
 }
