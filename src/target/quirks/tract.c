@@ -2,6 +2,7 @@
  * number. */
 #include <math.h>
 
+#include "ir/words/unroll.h"
 #include "target/rewrite.h"
 
 static Values least_by_reducing(Builder *b, const Node *node, const Target *target)
@@ -35,12 +36,8 @@ static Value *measured_tensor(Builder *b, const Value *sizes, int depth)
 {
     const Node *node = sizes && depth ? sizes->producer : NULL;
     Value *found = NULL;
-    if (node && node->op == OP_Shape) {
-        for (int axis = 0; axis < node->inputs.v[0]->rank; axis++)
-            found =
-                follows_from_inputs(b, node->inputs.v[0]->dims[axis]) ? found : node->inputs.v[0];
-        return found;
-    }
+    if (node && node->op == OP_Shape)
+        return any_is_sized_by_data(b, node->inputs) ? node->inputs.v[0] : NULL;
     for (int i = 0; node && i < node->inputs.n && !found; i++)
         found = measured_tensor(b, node->inputs.v[i], depth - 1);
     return found;
@@ -53,10 +50,8 @@ Value *after_its_tensor(Builder *b, Value *y)
     if (!found || y->dtype == BOOL)
         return y;
     Value *zeros = cast(b, is_above(b, cast(b, found, F32), INFINITY), F32);
-    return add(b,
-               cast(b, reduce(b, OP_ReduceSum, zeros, ints_range(b->ctx, 0, found->rank), false),
-                    y->dtype),
-               y);
+    Value *zero = reduce(b, OP_ReduceSum, zeros, ints_range(b->ctx, 0, found->rank), false);
+    return add(b, cast(b, zero, y->dtype), y);
 }
 
 static Values cast_to_numbers(Builder *b, const Node *node, const Target *target)
