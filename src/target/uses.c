@@ -260,10 +260,18 @@ static bool is_picked(const Value *x)
     return made_by(x, OP_Gather) && is_float(x->dtype) && !x->producer->inputs.v[1]->rank;
 }
 
+/* With steps on several axes, it could also flip one. */
+static const Node *plain_slice(const Value *part)
+{
+    const Node *node = made_by(part, OP_Slice);
+    const Value *steps = node ? input_of(node, 4) : NULL;
+    return steps && element_count(steps) != 1 ? NULL : node;
+}
+
 Value *rolled_tensor(const Node *concat)
 {
-    const Node *first = made_by(concat->inputs.v[0], OP_Slice);
-    const Node *second = concat->inputs.n == 2 ? made_by(concat->inputs.v[1], OP_Slice) : NULL;
+    const Node *first = plain_slice(concat->inputs.v[0]);
+    const Node *second = concat->inputs.n == 2 ? plain_slice(concat->inputs.v[1]) : NULL;
     Value *x = first && second ? first->inputs.v[0] : NULL;
     return x && x == second->inputs.v[0] && same_shape(x, concat->outputs.v[0]) ? x : NULL;
 }

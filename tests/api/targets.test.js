@@ -249,3 +249,11 @@ test("an input value that does not fit is refused", async () => {
   for (const [inputValue, pattern] of Object.entries(faults))
     await assertRefused(convert(scaled(), { inputValue }), "invalid-option", pattern);
 });
+
+test("for rknn, a roll of slices that also flip keeps the flip", async () => {
+  const name = "strided_slice/flipped_and_rolled";
+  const { source, runs, expect } = loadCase("shape_slice", name, "pir");
+  const { onnx } = await convert(source, { target: "rknn" });
+  const [{ inputs, outputs }] = runs;
+  assert.ifError(outputsDifference(await run(onnx, ...Object.values(inputs)), outputs, expect));
+});

@@ -219,3 +219,11 @@ case(
     x=T([2, 2]),
     only="legacy",
 )
+
+
+def flipped_and_rolled(x):
+    parts = [paddle.strided_slice(x, [0, 1], [2, a], [-9, z], [-1, 1]) for a, z in [(1, 4), (0, 1)]]
+    return paddle.concat(parts, 1)
+
+
+case("strided_slice/flipped_and_rolled", flipped_and_rolled, x=T([3, 4]))
